@@ -1,0 +1,152 @@
+"""The block structure of one chunk of Markdown, with offsets relative to the chunk."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from handoff_lsp.syntax.text import Lines, Span, blanked, trimmed
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
+BOLD_LEVEL = 7
+LABEL_LEVEL = 8
+
+_BOLD_LINE = re.compile(
+    r"^(?:[^\w\s*>`|+-]{1,3} ?)?(\*\*|__)(?P<title>[^*\n]{1,100}?)\1(?: ?\([^()\n]{0,60}\))?[ \t]*+:?[ \t]*+$", re.M
+)
+_LABEL_LINE = re.compile(r"(?:\A|(?<=\n\n))(?P<title>[^\W\d_][^\n:：.`]{1,45})[:：][ \t]*+$", re.M)
+_INLINE_MARK = re.compile(r"(?<!\\)`++|<!--|-->|\n(?=[ \t]*+(?:\n|[-*+] |\d{1,9}[.)] |#|\|))")
+
+
+class Heading(NamedTuple):
+    span: Span
+    level: int
+    title: str
+
+
+class Item(NamedTuple):
+    span: Span
+    depth: int
+    ordered: bool
+    text: str
+
+
+class Region(NamedTuple):
+    span: Span
+
+
+@dataclass
+class Chunk:
+    text: str
+    headings: list[Heading] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    code_blocks: list[Span] = field(default_factory=list)
+    code_spans: list[Span] = field(default_factory=list)
+    comments: list[Span] = field(default_factory=list)
+    visible: str = ""
+    """The text with code blocks and comments blanked."""
+    prose: str = ""
+    """`visible` with code spans blanked too."""
+    closer: str | None = None
+    """A pattern for the line that closes the fence or comment in which the text ends."""
+    scans: dict[Callable[..., Any], tuple[Any, ...]] = field(default_factory=dict)
+
+
+def plain_chunk(text: str) -> Chunk:
+    """For text that is not Markdown, but is searched for secrets and references all the same."""
+    chunk = Chunk(text)
+    _mask(chunk)
+    return chunk
+
+
+def parse_chunk(text: str) -> Chunk:
+    chunk, lines = Chunk(text), Lines(text)
+    tokens = _parser().parse(text)
+    depth = 0
+    for index, token in enumerate(tokens):
+        depth += token.nesting if token.tag in ("ul", "ol") else 0
+        if token.map is None or token.type == "inline":
+            continue
+        span = trimmed(text, Span(lines.start(token.map[0]), lines.start(token.map[1])))
+        if token.type == "heading_open" and token.level == 0:
+            title = tokens[index + 1].content
+            # `Key: value` above a `---` rule is a setext heading to CommonMark, and to nobody else.
+            if token.markup[0] == "#" or not re.search(r"[:\n]|^[-*]|\.$", title):
+                chunk.headings.append(Heading(span, int(token.tag[1]), title))
+        elif token.type == "list_item_open":
+            lead = tokens[index + 2].content if tokens[index + 1].type in ("paragraph_open", "heading_open") else ""
+            chunk.items.append(Item(span, depth, token.markup in ".)", lead))
+        elif token.type in ("fence", "code_block"):
+            chunk.code_blocks.append(span)
+        if token.level == 0 and token.type in ("fence", "html_block"):
+            chunk.closer = _missing_closer(token, span.of(text))
+        if token.type == "html_block" and token.level == 0:
+            close = text.find("-->", *span)
+            chunk.comments.append(Span(text.index("<!--", span.start), span.end if close < 0 else close + 3))
+    _mask(chunk)
+    chunk.headings = sorted({h.span.start: h for h in [*_informal_headings(chunk), *chunk.headings]}.values())
+    return chunk
+
+
+def _missing_closer(token: "Token", source: str) -> str | None:
+    if token.type == "html_block":
+        return None if "-->" in source else "-->.*"
+    closer = rf"(?m)^ {{0,3}}{token.markup[0]}{{{len(token.markup)},}}+[ \t]*+$"
+    return None if re.search(closer, source.partition("\n")[2]) else closer
+
+
+def _informal_headings(chunk: Chunk) -> Iterator[Heading]:
+    for pattern, level in ((_LABEL_LINE, LABEL_LEVEL), (_BOLD_LINE, BOLD_LEVEL)):
+        for line in pattern.finditer(chunk.visible):
+            yield Heading(trimmed(chunk.visible, Span(*line.span())), level, line["title"].strip(" :"))
+
+
+def _mask(chunk: Chunk) -> None:
+    """Pairs backticks and comment marks in one pass, so that unmatched ones cost nothing extra."""
+    visible = blanked(chunk.text, [*chunk.code_blocks, *chunk.comments])
+    marks = list(_INLINE_MARK.finditer(visible))
+    offsets: dict[str, deque[int]] = defaultdict(deque)
+    for mark in marks:
+        offsets[mark[0]].append(mark.start())
+
+    def following(mark: str, offset: int) -> int:
+        queue = offsets[mark]
+        while queue and queue[0] < offset:
+            queue.popleft()
+        return queue[0] if queue else len(visible)
+
+    comments: list[Span] = []
+    done = 0
+    for mark in marks:
+        if mark.start() < done or mark[0] in ("\n", "-->"):
+            continue
+        closer = "-->" if mark[0] == "<!--" else mark[0]
+        if (close := following(closer, mark.end())) < following("\n", mark.end()):
+            done = close + len(closer)
+            (comments if closer == "-->" else chunk.code_spans).append(Span(mark.start(), done))
+    chunk.comments = sorted([*chunk.comments, *comments])
+    chunk.visible = blanked(visible, comments)
+    chunk.prose = blanked(chunk.visible, chunk.code_spans)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import html_block
+
+    def comment_block(state: "StateBlock", line: int, end_line: int, silent: bool) -> bool:
+        # Any other HTML block (a `<placeholder>`, a GSD tag) would swallow the heading after it.
+        start = state.bMarks[line] + state.tShift[line]
+        return state.src.startswith("<!--", start) and html_block(state, line, end_line, silent)
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).disable(["inline", "text_join", "reference"])
+    parser.block.ruler.at("html_block", comment_block, {"alt": ["paragraph", "reference", "blockquote"]})
+    # The rule chains compile on first use, which is not safe from two threads at once.
+    parser.parse("- warm\n")
+    return parser

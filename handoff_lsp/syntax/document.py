@@ -1,0 +1,131 @@
+"""A parsed Markdown file.
+
+The text is cut into chunks at its headings. A chunk is parsed and scanned on its own, so a
+document that follows an edit takes over every unchanged chunk from the one before it.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from handoff_lsp.syntax.blocks import Chunk, Heading, Item, Region, parse_chunk, plain_chunk
+from handoff_lsp.syntax.front_matter import FrontMatter, find_front_matter
+from handoff_lsp.syntax.text import Lines, Span, with_lf
+
+Found = TypeVar("Found", bound=tuple[Any, ...])
+
+_HEADING_START = re.compile(r"\n#{1,6}[ \t]")
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    front_matter: FrontMatter | None
+    chunks: list[tuple[int, Chunk]]
+    parsed: dict[str, Chunk]
+    _scans: dict[Callable[..., Any], list[Any]] = field(default_factory=dict)
+
+    def scan(self, scanner: Callable[[Chunk], Iterable[Found]]) -> list[Found]:
+        """Runs a scanner once per chunk. It yields named tuples that begin with a span in the chunk."""
+        if scanner not in self._scans:
+            found = []
+            for offset, chunk in self.chunks:
+                if (local := chunk.scans.get(scanner)) is None:
+                    local = chunk.scans[scanner] = tuple(scanner(chunk))
+                for each in local:
+                    span = Span(each[0][0] + offset, each[0][1] + offset)
+                    found.append(tuple.__new__(type(each), (span, *each[1:])))
+            self._scans[scanner] = found
+        return self._scans[scanner]
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @property
+    def body_start(self) -> int:
+        return self.front_matter.span.end if self.front_matter else 0
+
+    @property
+    def headings(self) -> list[Heading]:
+        return self.scan(_headings)
+
+    def items(self, within: Span) -> list[Item]:
+        return [
+            item._replace(span=Span(item.span.start + offset, item.span.end + offset))
+            for offset, chunk in self._chunks_over(within)
+            for item in _starting_within(chunk.items, Span(within.start - offset, within.end - offset))
+        ]
+
+    def top_items(self, within: Span) -> list[Item]:
+        items = self.items(within)
+        return [item for item in items if item.depth <= items[0].depth]
+
+    def visible(self, span: Span) -> str:
+        """The span's text, with code blocks and comments blanked."""
+        return "".join(
+            chunk.visible[max(span.start - offset, 0) : span.end - offset] for offset, chunk in self._chunks_over(span)
+        )
+
+    def in_code_block(self, offset: int) -> bool:
+        return covering(self.scan(code_blocks), offset) is not None
+
+    def _chunks_over(self, span: Span) -> list[tuple[int, Chunk]]:
+        first = bisect_right(self.chunks, span.start, key=lambda placed: placed[0]) - 1
+        return self.chunks[max(first, 0) : bisect_left(self.chunks, span.end, key=lambda placed: placed[0])]
+
+
+def parse(text: str, previous: Document | None = None) -> Document:
+    text = with_lf(text.removeprefix("\ufeff"))
+    front_matter = find_front_matter(text)
+    start = front_matter.span.end if front_matter else 0
+    reusable, parsed = previous.parsed if previous else {}, {}
+
+    def chunk_of(source: str) -> Chunk:
+        if source not in parsed:
+            parsed[source] = reusable.get(source) or parse_chunk(source)
+        return parsed[source]
+
+    chunks = [(0, plain_chunk(text[:start]))] if start else []
+    while start < len(text):
+        heading = _HEADING_START.search(text, start)
+        end = heading.start() + 1 if heading else len(text)
+        chunk = chunk_of(text[start:end])
+        if chunk.closer and heading:
+            # That heading was inside a fence or a comment: the chunk runs to the line that closes it.
+            closer = re.compile(chunk.closer).search(text, end)
+            end = min(closer.end() + 1, len(text)) if closer else len(text)
+            chunk = chunk_of(text[start:end])
+        chunks.append((start, chunk))
+        start = end
+    return Document(text, front_matter, chunks, parsed)
+
+
+def covering(found: list[Found], offset: int) -> Found | None:
+    """Which of these sorted, disjoint scan results covers the offset."""
+    index = bisect_right(found, offset, key=lambda each: each[0][0]) - 1
+    return found[index] if index >= 0 and offset < found[index][0][1] else None
+
+
+def _starting_within(items: list[Item], span: Span) -> list[Item]:
+    first, last = (bisect_left(items, offset, key=lambda item: item.span.start) for offset in span)
+    return items[first:last]
+
+
+def _headings(chunk: Chunk) -> list[Heading]:
+    return chunk.headings
+
+
+def code_blocks(chunk: Chunk) -> Iterator[Region]:
+    return map(Region, chunk.code_blocks)
+
+
+def code_spans(chunk: Chunk) -> Iterator[Region]:
+    return map(Region, chunk.code_spans)
+
+
+def comments(chunk: Chunk) -> Iterator[Region]:
+    return map(Region, chunk.comments)

@@ -1,0 +1,48 @@
+"""`Key: value` lines, however the key is emphasised, and headings reduced to their words."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from handoff_lsp.syntax.blocks import Chunk
+from handoff_lsp.syntax.text import Span
+
+_LABEL = re.compile(
+    r"^(?P<lead>[ \t]{0,8}(?:(?:>|[-*+]|\d{1,3}[.)])[ \t]{1,4})?(?:[^\w\s*`|\\#]{1,3} )?)(?:\*\*|__)?"
+    r"(?P<key>[^\W\d_][\w ()'’/-]{0,40}+)(?:\*\*|__)?[:：](?:\*\*|__)?[ \t]++(?P<value>\S.*)",
+    re.M,
+)
+_NUMBERING = re.compile(r"^(?:\d+[a-z]? |[ivx]{1,4} (?=\w{3}))+")
+
+
+class Label(NamedTuple):
+    span: Span
+    key: str
+    value: str
+    """Runs to the end of the span."""
+    listed: bool
+
+    @property
+    def value_span(self) -> Span:
+        return Span(self.span.end - len(self.value), self.span.end)
+
+
+def scan_labels(chunk: Chunk) -> Iterator[Label]:
+    for line in _LABEL.finditer(chunk.visible):
+        value = line["value"].rstrip()
+        span = Span(line.start(), line.start("value") + len(value))
+        yield Label(span, words_of(line["key"]), value, bool(line["lead"].strip("> \t")))
+
+
+@lru_cache(maxsize=2048)
+def _words_of(title: str) -> str:
+    title = unicodedata.normalize("NFC", title).casefold().replace("(s)", "s")
+    title = re.sub(r"\([^()]*\)", " ", title).strip() or title
+    return _NUMBERING.sub("", " ".join(re.findall(r"[^\W_]+", title.replace("ℹ", ""))))
+
+
+def words_of(title: str) -> str:
+    """`## 2. 🚀 Next Steps (in order)` and `**next steps:**` both give `next steps`."""
+    return _words_of(title[:200])

@@ -1,0 +1,116 @@
+"""Credentials in text, and the masking that keeps them out of every output."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from handoff_lsp.syntax.blocks import Chunk
+from handoff_lsp.syntax.text import Edit, Span, apply_edits, one_line, with_lf
+
+REDACTED = "[REDACTED]"
+
+# Each kind: the prefixes that give it away, and what follows them. A pattern compiles only when its prefix is seen.
+_PROVIDERS = {
+    "an Anthropic API key": (("sk-ant-",), r"[\w-]{20,}+"),
+    "an OpenAI API key": (("sk-",), r"(?:proj-|svcacct-|admin-|or-v1-)[\w-]{20,}+|[A-Za-z0-9]{20,}+"),
+    "a GitHub token": (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), r"\w{30,}+"),
+    "a GitLab token": (("glpat-",), r"[\w-]{20,}+"),
+    "an AWS access key": (("AKIA", "ASIA"), r"[A-Z0-9]{16}\b"),
+    "a Google credential": (("AIza", "GOCSPX-", "ya29."), r"[\w-]{28,}+"),
+    "a Slack token": (("xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-"), r"\d[\w-]{15,}+"),
+    "a Slack webhook": (("hooks.slack.com/services/",), r"T\w++/B\w++/\w{20,}+"),
+    "a Stripe key": (("sk_live_", "sk_test_", "rk_live_", "whsec_"), r"[A-Za-z0-9]{16,}+"),
+    "a SendGrid key": (("SG.",), r"[\w-]{20,}+\.[\w-]{30,}+"),
+    "a package registry token": (("npm_", "pypi-AgE"), r"[A-Za-z0-9]{30}[\w-]*+"),
+    "an API token": (("hf_", "gsk_", "xai-", "dop_v1_", "sbp_", "shpat_", "lin_api_"), r"[A-Za-z0-9]{30,}+"),
+    "a JSON Web Token": (("eyJ",), r"[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}+"),
+}
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s{1,20}[\w-]{4,20}: .{1,80})*+"
+    r"(?:(?:[\s>]|\\n){0,40}+[A-Za-z0-9+/=]{20,}+)++"
+    r"(?:(?:(?:[\s>]|\\n){1,40}+[A-Za-z0-9+/=]{1,19}){0,2}(?:[\s>]|\\n){0,40}+-----END [A-Z ]{0,30}-----)?"
+)
+_URL_PASSWORD = r"://(?P<user>[^\s:/@`]{0,100}+):(?P<value>[^\s/`]{1,200})@[\w\[]"
+_ASSIGNMENT = (
+    r"(?:(?i:secret|token|passw(?:or)?d|passphrase|credentials?"
+    r"|(?:api|access|private|signing|encryption|auth)[_ -]?key)"
+    r"(?i:[_ -]?(?:key|value|base))?|_KEY|_PASS|_PWD)[\"'`*]{0,3}[ \t]{0,8}(?::=|=>|[:=]| is )[\"'`* \t]{0,10}+"
+    r"(?:Bearer )?(?P<value>[^\s\"'`,;&<>()\[\]{}|]{12,}+)(?![(\[{<])|Bearer (?P<bearer>[\w.~+/=-]{20,}+)"
+)
+_ASSIGNMENT_WORDS = ("secret", "token", "pass", "credential", "key", "_pwd", "bearer")
+_STAND_IN = re.compile(r"x{5}|0{12}|\*{3}|\.{3}|…|example|your[_-]|placeholder|redacted|changeme|dummy|[_-]here", re.I)
+_STAND_IN_PASSWORD = (
+    r"(?i)[$<{%\[].*|x+|\*+|\d{1,5}|(?:my|the|your|db|dev|test|some)?[_-]?"
+    r"(?:pass(?:wo?r?d)?|pwd?|secret|token|key|postgres|root|admin|test|dev|guest|user)(?:123)?|(?-i:[A-Z_]+)"
+)
+
+
+class Secret(NamedTuple):
+    span: Span
+    kind: str
+    certain: bool
+    """False when only its looks give it away."""
+
+
+def find_secrets(text: str) -> list[Secret]:
+    found: list[Secret] = []
+    for secret in sorted([*_by_shape(text), *_by_context(text)], key=lambda each: (each.span.start, not each.certain)):
+        if not found or secret.span.start >= found[-1].span.end:
+            found.append(secret)
+    return found
+
+
+def scan_secrets(chunk: Chunk) -> list[Secret]:
+    return find_secrets(chunk.text)
+
+
+def masked(text: str) -> str:
+    return apply_edits(text, (Edit(secret.span, REDACTED) for secret in find_secrets(with_lf(text))))
+
+
+def excerpt(text: str, limit: int = 80) -> str:
+    """One short line that is fit to print. It is masked first, since half a key would no longer be recognised."""
+    line = one_line(masked(text))
+    if len(line) <= limit:
+        return line
+    cut = line[: limit - 1]
+    cut = (cut.rpartition(" ")[0] if " " in cut[limit // 2 :] else cut).rstrip(" ,;:")
+    return cut + "…" + "`" * (cut.count("`") % 2)
+
+
+def _by_shape(text: str) -> Iterator[Secret]:
+    for kind, (prefixes, rest) in _PROVIDERS.items():
+        for prefix in (prefix for prefix in prefixes if prefix in text):
+            for match in re.finditer(rf"(?<![A-Za-z0-9-]){re.escape(prefix)}(?:{rest})", text, re.ASCII):
+                if not _STAND_IN.search(match[0]):
+                    yield Secret(Span(*match.span()), kind, True)
+    if "PRIVATE KEY" in text:
+        yield from (Secret(Span(*key.span()), "a private key", True) for key in re.finditer(_PRIVATE_KEY, text))
+
+
+def _by_context(text: str) -> Iterator[Secret]:
+    if "://" in text and "@" in text:
+        for match in re.finditer(_URL_PASSWORD, text):
+            value = match["value"]
+            if not (value == match["user"] or re.fullmatch(_STAND_IN_PASSWORD, value) or _STAND_IN.search(value)):
+                yield Secret(Span(*match.span("value")), "a password in a URL", True)
+    lowered = text.lower()
+    if any(word in lowered for word in _ASSIGNMENT_WORDS):
+        for match in re.finditer(_ASSIGNMENT, text):
+            group = "value" if match["value"] else "bearer"
+            value = match[group].rstrip(".*")
+            if _looks_random(value) and not _STAND_IN.search(value):
+                yield Secret(Span(match.start(group), match.start(group) + len(value)), "a credential", False)
+
+
+def _looks_random(value: str) -> bool:
+    if not value.isascii() or value.startswith(("$", "%", "~/", "./", "pk_")) or "://" in value:
+        return False
+    # Names, paths and `TestPassword123!` are mostly words; generated values are mostly not.
+    words = re.findall(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])(?:[A-Z]{3,}|\d+)(?![A-Za-z0-9])", value)
+    wordy = sum(map(len, words)) / max(sum(char.isalnum() for char in value), 1)
+    mixed = sum(bool(re.search(kind, value)) for kind in ("[a-z]", "[A-Z]", r"\d")) > 1
+    entropy = -sum(count / len(value) * math.log2(count / len(value)) for count in Counter(value).values())
+    return mixed and wordy < (0.6 if len(value) < 24 else 0.7) and entropy >= 3.0

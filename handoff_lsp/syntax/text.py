@@ -1,0 +1,106 @@
+"""Spans, line numbers and edits.
+
+Everything is analysed with LF line ends. Lines and columns are the same in the original,
+which is how an edit finds its way back to a file that uses CRLF or CR.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import NamedTuple
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# C0 and C1 controls drive terminals; bidirectional overrides make text read as something else.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+class Lines:
+    """Converts between offsets and zero-based lines and columns, in code points."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))][:-1]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self.starts, offset) - 1
+        return line, offset - self.starts[line]
+
+    def start(self, line: int) -> int:
+        return self.starts[line] if line < len(self.starts) else len(self.text)
+
+    def span(self, line: int) -> Span:
+        """The line without its line end."""
+        end = self.starts[line + 1] - 1 if line + 1 < len(self.starts) else len(self.text)
+        return Span(self.start(line), end)
+
+    def span_at(self, offset: int) -> Span:
+        return self.span(self.position(offset)[0])
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def line_end_of(text: str) -> str:
+    first = _LINE_END.search(text)
+    return first[0] if first else "\n"
+
+
+def apply_edits(original: str, edits: Iterable[Edit]) -> str:
+    """Applies non-overlapping edits made against `with_lf(original)`, keeping the original's line ends."""
+    crlf_offsets = [match.start() - count for count, match in enumerate(re.finditer("\r\n", original))]
+    line_end = line_end_of(original)
+    pieces, done = [], 0
+    for span, text in sorted(edits, key=lambda edit: edit.span):
+        start, end = (offset + bisect_right(crlf_offsets, offset - 1) for offset in span)
+        pieces += [original[done:start], text.replace("\n", line_end)]
+        done = end
+    return "".join([*pieces, original[done:]])
+
+
+def trimmed(text: str, span: Span) -> Span:
+    """The span without blank lines before it and white space after it."""
+    body = span.of(text).rstrip()
+    first_line = body.rfind("\n", 0, len(body) - len(body.lstrip())) + 1
+    return Span(span.start + first_line, span.start + len(body))
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """The text with each span overwritten by spaces, so that offsets and lines still agree."""
+    return apply_edits(
+        text, (Edit(span, "\n".join(" " * len(line) for line in span.of(text).split("\n"))) for span in spans)
+    )
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", well_formed(text))
+
+
+def well_formed(text: str) -> str:
+    """JSON and file names can carry lone surrogates, which no encoding accepts."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,52 @@
+"""YAML read within limits, with every scalar left as written (`0123456` is a commit, not an octal)."""
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import yaml
+
+MAX_DEPTH = 50
+
+Tree: TypeAlias = "str | list[Tree] | dict[str, Tree]"
+
+
+class YamlProblem(NamedTuple):
+    offset: int
+    reason: str
+
+
+def load(text: str) -> "Tree | YamlProblem":
+    import yaml
+
+    # PyYAML refuses a tab after a colon, which editors insert and other readers accept.
+    text = text.replace("\t", " ")
+    try:
+        depth = 0
+        for event in yaml.parse(text, Loader=yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            offset = event.start_mark.index if event.start_mark else 0
+            if isinstance(event, yaml.AliasEvent):
+                return YamlProblem(offset, "aliases are not read")
+            if depth > MAX_DEPTH:
+                return YamlProblem(offset, f"it nests deeper than {MAX_DEPTH} levels")
+        return _tree(yaml.compose(text, Loader=yaml.SafeLoader))
+    except yaml.MarkedYAMLError as error:
+        return YamlProblem(error.problem_mark.index if error.problem_mark else 0, str(error.problem))
+    except (yaml.YAMLError, ValueError, OverflowError):
+        return YamlProblem(0, "it holds a character or escape that YAML forbids")
+
+
+def _tree(node: "yaml.Node | None") -> Tree:
+    import yaml
+
+    if isinstance(node, yaml.MappingNode):
+        return {key.value.lower(): _tree(value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+    if isinstance(node, yaml.SequenceNode):
+        return [_tree(item) for item in node.value]
+    return "" if node is None or node.tag.endswith(":null") else str(node.value)
+
+
+def scalar(tree: Tree, *keys: str) -> str | None:
+    """The first of these keys that holds text."""
+    values = (tree.get(key) for key in keys) if isinstance(tree, dict) else ()
+    return next((value.strip() for value in values if isinstance(value, str) and value.strip()), None)
