@@ -1,0 +1,69 @@
+"""The line that ends each handoff we write: `<!-- handoff:v1 {JSON} -->`."""
+
+import json
+import re
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from handoff_lsp.syntax.text import Span
+
+_OPENING = "<!-- handoff:v1 "
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+
+
+class Stamp(NamedTuple):
+    """A view of the JSON object, which is kept whole so that unknown keys survive."""
+
+    data: dict[str, Any]
+    span: Span = Span(0, 0)
+
+    @property
+    def created(self) -> datetime | None:
+        try:
+            moment = datetime.fromisoformat(self.data["created"])
+            local = moment.astimezone()
+        except (KeyError, TypeError, ValueError, OverflowError, OSError):
+            return None
+        return moment if moment.tzinfo else local
+
+    @property
+    def repo(self) -> str | None:
+        return commit_id(self.data.get("repo"))
+
+    @property
+    def commit(self) -> str | None:
+        return commit_id(self.data.get("commit"))
+
+    @property
+    def branch(self) -> str | None:
+        branch = self.data.get("branch")
+        return branch if isinstance(branch, str) and branch else None
+
+    @property
+    def cites(self) -> dict[str, Any]:
+        cites = self.data.get("cites")
+        return cites if isinstance(cites, dict) else {}
+
+    def render(self) -> str:
+        return _OPENING + json.dumps(self.data, separators=(",", ":")).replace(">", "\\u003e") + " -->"
+
+
+def commit_id(value: object) -> str | None:
+    """Only hexadecimal passes, so what a handoff calls its commit can never reach git as anything else."""
+    return value.lower() if isinstance(value, str) and _COMMIT.fullmatch(value.lower()) else None
+
+
+def find_stamp(text: str) -> Stamp | None:
+    start = text.rfind(_OPENING)
+    if start < 0 or text[start - 1 : start] not in ("", "\n"):
+        return None
+    end = text.find("\n", start)
+    line = text[start : end if end >= 0 else len(text)].rstrip()
+    # One that is followed by a closing fence is an example.
+    if not line.endswith("-->") or text[start + len(line) :].lstrip().startswith(("```\n", "~~~\n")):
+        return None
+    try:
+        data = json.loads(line[len(_OPENING) : -3])
+    except (ValueError, RecursionError):
+        return None
+    return Stamp(data, Span(start, start + len(line))) if isinstance(data, dict) else None
