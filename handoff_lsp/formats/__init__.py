@@ -1,0 +1,1 @@
+"""One file a format. Pure: text in, parts out, and back."""

@@ -1,0 +1,85 @@
+"""The active handoff: five sections under the front matter of a Claude Code memory."""
+
+import re
+
+from handoff_lsp.formats import template
+from handoff_lsp.formats.format import Format, Origin, Slot, placeholder
+from handoff_lsp.model.draft import Draft
+from handoff_lsp.model.handoff import ACTIVE_NAME, Part, Reading
+from handoff_lsp.syntax.blocks import LABEL_LEVEL
+from handoff_lsp.syntax.document import Document
+from handoff_lsp.syntax.secrets import excerpt
+
+TEMPLATE = (
+    Slot("task", "In-progress task", "what you were doing, and how far it got", aliases=("In-progress tasks",)),
+    Slot("done", "Completed this session", "what was finished, with full URLs of pull requests and issues"),
+    Slot("next", "Remaining work queue", "a numbered list in working order, one sentence each"),
+    Slot("context", "Key context", "what the code will not tell the next session, such as workarounds or failures"),
+    Slot("command", "Restart command", "the exact command or instruction that resumes the work"),
+)
+DESCRIPTION_PREFIX = "Session handoff — "
+FRONT_MATTER = {
+    "name": "active handoff",
+    "description": DESCRIPTION_PREFIX + placeholder("the work in one line"),
+    "type": "project",
+}
+_NESTED: dict[Part, Part] = {
+    "status": "task",
+    "success": "next",
+    "decisions": "context",
+    "blockers": "context",
+    "files": "context",
+    "reminders": "context",
+}
+_PREFIX = re.compile(r"^session handoff\s*[—–:-]+\s*", re.I)
+
+
+def recognise(origin: Origin, document: Document) -> bool:
+    matched = set(template.matched_headings(document, TEMPLATE).values()) - _NESTED.keys()
+    if len(matched) >= 2 and document.front_matter:
+        return True
+    if origin.path.name.lower() != ACTIVE_NAME:
+        return False
+    levels = [heading.level for heading in document.headings if heading.level < LABEL_LEVEL]
+    own_sections = len(levels) - (levels.count(1) == 1)
+    return bool(matched) or own_sections < 3
+
+
+def read(document: Document) -> Reading:
+    return Reading(template.read_sections(document, TEMPLATE), description(document))
+
+
+def description(document: Document) -> str | None:
+    front_matter = document.front_matter
+    value = front_matter.get("description") if front_matter else None
+    if not (front_matter and value):
+        return None
+    # YAML cuts an unquoted value at ` #`; the reader wants what was typed.
+    typed = (entry.value.of(document.text) for entry in front_matter.entries if entry.key == "description")
+    return _PREFIX.sub("", next((line for line in typed if line.startswith(value + " #")), value)) or None
+
+
+def render(draft: Draft) -> str:
+    import frontmatter
+    import yaml
+
+    fields, parts = draft.fields, dict(draft.fields.parts)
+    task = parts.get("task")
+    first_line = template.as_markdown(task).strip().removeprefix("- ").partition("\n")[0] if task else None
+    if task is None and draft.work.branch:
+        parts["task"] = f"{TEMPLATE[0].placeholder}\n\nBranch: `{draft.work.branch}`"
+    if "done" not in parts and (commits := template.recent_commits(draft.work)):
+        parts["done"] = commits
+    if "context" not in parts and (files := template.changed_files(draft.work)):
+        parts.setdefault("files", files)
+
+    header = dict(FRONT_MATTER)
+    if summary := fields.summary or (first_line and excerpt(first_line, 100)):
+        header["description"] = DESCRIPTION_PREFIX + summary
+    extra = {"from": fields.sender, "to": fields.receiver, "project": fields.project, "phase": fields.phase}
+    post = frontmatter.Post("\n\n".join(template.render_sections(TEMPLATE, parts, _NESTED)))
+    post.metadata.update(header | {key: value for key, value in extra.items() if value})
+    return str(frontmatter.dumps(post, sort_keys=False, width=1_000_000, Dumper=yaml.SafeDumper)) + "\n"
+
+
+FORMAT = Format("memory", recognise, read, render, TEMPLATE)

@@ -1,0 +1,120 @@
+"""A handoff's parts as Markdown, and the few lines that stand for the whole."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from handoff_lsp.formats.escaping import unescape
+from handoff_lsp.model.handoff import PARTS, Handoff, Part, Section
+from handoff_lsp.syntax.secrets import excerpt, masked
+from handoff_lsp.syntax.text import Edit, Span, apply_edits, printable
+
+_FINISHED = re.compile(r"[*_]*(?:\[[xX]\]|~~|✅|✓|✔|☑|(?:DONE|Done|COMPLETED?)\b[*_]*(?:[:—–-]| [—–-]))")
+_NOTHING = re.compile(
+    r"\W*(?:none|nothing|unknown|n/a|no (?:known )?blockers?)\b(?:\W*$|\s*[.—–(-]| (?:yet|known|currently))", re.I
+)
+_MARKUP = re.compile(r"^\s*(?:#{1,6} +|> ?|[-*+] +|\d+[.)] +)*(?:\[ \] +)?")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
+
+
+def section_text(handoff: Handoff, section: Section, edits: Sequence[Edit] = ()) -> str:
+    """`edits` are sorted, and made against the whole handoff."""
+    start, end = section.body
+    first, last = (bisect_left(edits, offset, key=lambda edit: edit.span.start) for offset in (start, end + 1))
+    local = (Edit(Span(span.start - start, span.end - start), text) for span, text in edits[first:last])
+    text = apply_edits(section.body.of(handoff.text), local)
+    if handoff.stamp is None:
+        return text
+    if section.body.holds(handoff.stamp.span.start):
+        text = text.replace(handoff.stamp.span.of(handoff.text), "")
+    return unescape(text)
+
+
+def part_text(handoff: Handoff, part: Part, edits: Sequence[Edit] = ()) -> str:
+    """Where several sections make one part, each keeps its title."""
+    sections = [section for section in handoff.sections_of(part) if section.body.end > section.body.start]
+    titled = len({section.title for section in sections}) > 1
+    return "\n\n".join(
+        (f"**{section.title.strip('*: ')}**\n\n" if titled and section.title else "")
+        + section_text(handoff, section, edits)
+        for section in sections
+    )
+
+
+def all_parts(handoff: Handoff) -> dict[Part, str]:
+    return {part: text for part in PARTS if (text := part_text(handoff, part))}
+
+
+def summary_of(handoff: Handoff) -> str | None:
+    candidates = (handoff.reading.summary, *(lead(handoff, part) for part in ("task", "status", "done", "next")))
+    if "<TODO:" in (handoff.reading.summary or "") and "<TODO:" in part_text(handoff, "task"):
+        return None  # an untouched draft
+    summary = next((text for text in candidates if text and "<TODO:" not in text), None)
+    return excerpt(summary, 200) if summary else None
+
+
+def next_step(handoff: Handoff, edits: Sequence[Edit] = ()) -> str | None:
+    return lead(handoff, "next", edits) or (lead(handoff, "task", edits) if handoff.strict else None)
+
+
+def lead(handoff: Handoff, part: Part, edits: Sequence[Edit] = ()) -> str | None:
+    """The first thing that a part says. A line that only introduces something takes that along."""
+    for section in handoff.sections_of(part):
+        said: list[str] = []
+        for text, introduces in _statements(masked(section_text(handoff, section, edits)[:20_000])):
+            if "<TODO:" in text or (part == "next" and _FINISHED.match(text)):
+                continue
+            said.append(text.rstrip(":") if introduces else text)
+            if not introduces or len(said) == 3:
+                break
+        if said:
+            return excerpt(": ".join(said), 300)
+    return None
+
+
+def _statements(markdown: str) -> list[tuple[str, bool]]:
+    """Paragraphs, items and headings without their markers, each with whether it introduces the next."""
+    blocks: list[list[str]] = []
+    fenced = ended = False
+    for line in re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", markdown).split("\n"):
+        if line.lstrip().startswith(("```", "~~~")):
+            fenced, ended = not fenced, True
+        elif not any(char.isalnum() for char in line):
+            if line.startswith("|") and blocks and not fenced:
+                blocks.pop()  # the header of a table
+            ended = True
+        elif fenced:
+            blocks += [] if line.startswith("#") else [[f"`{line.strip()}`"]]
+        elif ended or not blocks or _ITEM.match(line) or line.startswith(("#", "|", "**")):
+            blocks.append([line])
+            ended = line.startswith("#")
+        else:
+            blocks[-1].append(line.strip())
+    statements = []
+    for block in blocks:
+        source = " ".join(block).strip()
+        text = (
+            _MARKUP.sub("", source).replace("**", "") if source[0] != "|" else source.strip("| ").replace(" | ", " · ")
+        )
+        statements.append((text, source.startswith("#") or text.endswith(":") or source == f"**{text}**"))
+    return statements
+
+
+def open_items(handoff: Handoff) -> list[str]:
+    items = (item for section in handoff.sections_of("next") for item in handoff.document.top_items(section.body))
+    texts = [" ".join(item.text.removeprefix("[ ]").split()) for item in items]
+    return [text for text in texts if text and not (_FINISHED.match(text) or says_nothing(text) or "<TODO:" in text)]
+
+
+def says_nothing(text: str) -> bool:
+    return bool(_NOTHING.match(text))
+
+
+def restart_prompt(handoff: Handoff) -> str:
+    """The handoff's own command, or else an instruction to read it."""
+    command = next((section_text(handoff, section).strip() for section in handoff.sections_of("command")), "")
+    if fenced := re.fullmatch(r"(`{3,}|~{3,})[^\n]*\n(.*?)\n\1|(`)([^`]+)`", command, re.S):
+        command = fenced[2] or fenced[4]
+    if not command or "<TODO:" in command or says_nothing(command):
+        command = f"Read the handoff {handoff.path} and continue from it."
+    return printable(masked(command))

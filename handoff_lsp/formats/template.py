@@ -1,0 +1,115 @@
+"""Reading and writing the formats that have a fixed list of headings."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from handoff_lsp.formats.escaping import escape
+from handoff_lsp.formats.format import Slot
+from handoff_lsp.formats.outline import body_between
+from handoff_lsp.model.draft import Content, Work
+from handoff_lsp.model.handoff import Part, Section
+from handoff_lsp.syntax.blocks import BOLD_LEVEL, LABEL_LEVEL, Heading, plain_chunk
+from handoff_lsp.syntax.document import Document
+from handoff_lsp.syntax.labels import words_of
+from handoff_lsp.syntax.references import scan_references
+from handoff_lsp.syntax.text import Edit, apply_edits, one_line
+
+# A part that a template has no heading for is kept under the nearest one, below a subheading.
+SUBHEADINGS: dict[Part, str] = {
+    "status": "Status",
+    "decisions": "Decisions",
+    "blockers": "Blockers",
+    "files": "Files",
+    "success": "Success criteria",
+    "reminders": "Important Reminders",
+    "command": "Command",
+}
+_LISTED_FILES = 20
+
+
+@cache
+def _parts_by_words(template: tuple[Slot, ...]) -> dict[str, Part]:
+    own = {words_of(title): slot.part for slot in template for title in (slot.title, *slot.aliases)}
+    return {words_of(title): part for part, title in SUBHEADINGS.items() if part not in own.values()} | own
+
+
+def matched_headings(document: Document, template: tuple[Slot, ...]) -> dict[Heading, Part]:
+    """Where a part's heading appears at several levels, the deeper ones are only content."""
+    known = _parts_by_words(template)
+    own = {slot.part for slot in template}
+    matches = []
+    for heading in document.headings:
+        part = known.get(words_of(heading.title))
+        if part is None and heading.level < 3:
+            part = known.get(words_of(re.split(r":| [—–-] ", heading.title)[0]))
+        if part and heading.level < (LABEL_LEVEL if part in own else BOLD_LEVEL):
+            matches.append((heading, part))
+    top: dict[Part, int] = {}
+    for heading, part in matches:
+        top[part] = min(heading.level, top.get(part, heading.level))
+    return {heading: part for heading, part in matches if heading.level == top[part]}
+
+
+def read_sections(document: Document, template: tuple[Slot, ...], end: int | None = None) -> list[Section]:
+    matches = matched_headings(document, template)
+    starts: list[Heading] = []
+    for heading in document.headings:
+        outranks = heading.level <= starts[-1].level if starts else heading.level > 1
+        if heading in matches or (outranks and heading.level < BOLD_LEVEL):
+            starts.append(heading)
+    stops = [*(heading.span.start for heading in starts[1:]), len(document.text)]
+    return [
+        Section(
+            matches.get(heading),
+            heading.title,
+            heading.span,
+            body_between(document, heading.span.end, end if end and heading.span.end <= end < stop else stop),
+        )
+        for heading, stop in zip(starts, stops, strict=False)
+    ]
+
+
+def render_sections(
+    template: tuple[Slot, ...], parts: Mapping[Part, Content], nested: Mapping[Part, Part]
+) -> list[str]:
+    """`nested` maps each part without a heading to the part that it is kept under."""
+
+    def body(part: Part) -> str:
+        return escape(as_markdown(parts[part], numbered=part == "next"), _parts_by_words(template))
+
+    sections = []
+    for slot in template:
+        blocks = [f"## {slot.title}", body(slot.part) if slot.part in parts else slot.placeholder]
+        for part in (part for part, home in nested.items() if home == slot.part and part in parts):
+            blocks += [f"### {SUBHEADINGS[part]}", body(part)]
+        sections.append("\n\n".join(blocks))
+    return sections
+
+
+def as_markdown(content: Content, numbered: bool = False) -> str:
+    if isinstance(content, str):
+        return content
+    markers = (f"{number}. " if numbered else "- " for number in range(1, len(content) + 1))
+    items = (
+        marker + item.replace("\n", "\n" + " " * len(marker)) for marker, item in zip(markers, content, strict=True)
+    )
+    return "\n".join(items) or "None"
+
+
+def recent_commits(work: Work, limit: int = 10) -> str | None:
+    commits = [f"`{commit.short}` {quoted_references(one_line(commit.subject))}" for commit in work.commits[:limit]]
+    return f"Recent commits:\n\n{as_markdown(commits)}" if commits else None
+
+
+def changed_files(work: Work) -> str | None:
+    files = [f"`{one_line(path)}`" for path in work.changed_files[:_LISTED_FILES]]
+    if more := work.changed_files[_LISTED_FILES:]:
+        files.append(f"and {len(more)} more")
+    return f"Uncommitted changes:\n\n{as_markdown(files)}" if files else None
+
+
+def quoted_references(text: str) -> str:
+    """A `#12` in a commit subject is a quotation; guessing its URL could point at the wrong repository."""
+    references = scan_references(plain_chunk(text))
+    return apply_edits(text, (Edit(each.span, f"`{each.span.of(text)}`") for each in references))

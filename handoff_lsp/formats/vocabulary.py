@@ -1,0 +1,87 @@
+"""Which part a heading names, in handoffs that follow no template.
+
+Nearly every real heading is unique to its repository, so they are matched by keyword. The first
+matching row wins. A weak match gives way to a strong one, and never splits a section it is inside.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from handoff_lsp.model.handoff import Part
+
+
+class Match(NamedTuple):
+    part: Part
+    strong: bool
+
+
+_NOT_A_PART = r"^(table of )?contents$|^next js\b|^date$"
+_COMMAND = (
+    r"\b(resum\w+|restart|continuation|kickoff|starter|opening|(next|new) (session|agent|chat)) prompt"
+    r"|^(re(start|sume) command|prompt (for|to) (the )?(next|resume|continue)|command to run$)"
+)
+_TO_READ = r"\b(memories|files|docs|documents) to (load|read|review|know)\b|^read (first|order)"
+_TO_KNOW = r"(must|should|needs? to) know|\b(context|notes?|tips|lessons|warnings?) (for|to) (the )?next"
+_SUCCESS = r"\b(success|acceptance|exit|completion) (criteria|metrics)|definition of done|^done when"
+_NEXT = (
+    r"\bnext$|^next\b|\bup next\b|\bwhat (s|is|comes|to do) next\b"
+    r"|\bnext (\w+ )?(steps?|actions?|up|tasks?|moves?|work|priorit\w+|session|agent|time)\b"
+    r"|\bnext (phase|sprint|milestone|developer|person|goals?)\b"
+    r"|\bto ?dos?\b(?<!not to do)|\baction items?\b|\bfollow ?ups?\b|\bstart here\b|\bpick(ing)? (it )?up\b"
+    r"|\bremaining\b(?! (risks?|questions?|limitations?))|\bwhat (remains|s left|is left)\b|\bleft to\b"
+    r"|\bneeds? (to be done|doing|to happen)\b|\bimmediate (goal|action|task|priorit|step)|\bwork queue\b"
+    r"|^(how |where )?to (resume|continue)\b|^(resume|continue|resuming|resumption)\b|\bdo (this )?first\b"
+    r"|^(your|first) (\w+ )?(steps?|moves?|actions?)\b|^tomorrow\b"
+    r"|下一步|下步|下次|后续|後續|待办|待辦|接下来|次の|次に|次回|残タスク|残作業|残課題|今後|다음|남은 작업|할 일"
+    r"|pr[oó]xim[oa]s? (pas|etapa|sess|ses|a[cç])|siguientes? pas|prochaines? (étape|action|session)|à faire"
+    r"|nächste[rn]? schritt|prossimi passi|volgende stap|następne kroki|следующ\w+ шаг|что дальше|дальнейш"
+)
+_OPEN_WORK = (
+    r"\b(open|hanging|outstanding|unfinished|incomplete) (\w+ )?(items?|loops?|tasks?|work|actions?|threads?)\b"
+    r"|\bpending\b|\bnot (yet )?(done|started|finished|implemented|completed?)\b|^outstanding|\bloose ends\b"
+    r"|\b(work|action|execution|implementation) plan\b|^plan$|\bpriorities\b|^priority (impro|order|task|act)"
+    r"|\brecommend\w+( \w+)?$|\bfuture (work|steps)\b|^backlog\b|^roadmap|^upcoming|^pendientes?$"
+)
+_BLOCKERS = r"\bblock(ers?|ed|ing)\b|\bunresolved\b|\bopen (questions?|issues?|problems?)\b|阻塞|ブロッカー"
+_KNOWN_FAULTS = r"\bknown (\w+ )?(issues?|limitations?|gaps?|bugs?|problems?|failures?)\b|\brisks?\b|已知问题|課題"
+_DECISIONS = r"\bdecisions?\b(?! tree)|\btrade ?offs?\b|\brationale\b|决策|決定|결정"
+_FILES = r"\bfiles?\b|\bartifacts?\b|\breferences?\b|\bkey (documents|locations|paths)\b|文件|ファイル"
+_REMINDERS = (
+    r"\b(reminders?|gotchas?|traps|pitfalls?|warnings?|caveats?|guardrails|constraints)\b|注意"
+    r"|\b(don t|do not|not to do)\b|\b(hard|ground) rules\b|^watch\b"
+)
+_TASK = r"^(\w+ )?(tasks?|goals?|objectives?|mission)$|\bin progress\b|\bworking on\b|^current (focus|work)|目标"
+_STATUS = r"\b(status|state)\b|\bwhere (we|things|i|it)\b|\bleft off\b|^progress\b|状态|状況|現状|현재"
+_DONE = (
+    r"\b(completed?|done|accomplish\w+|shipped|finished|achievements?|delivered|changes|changed|commits|fixed|built)\b"
+    r"|\bwhat (was|we|i|has been|happened)\b(?! (learn|need|know))|完成|完了|완료"
+)
+_SUMMARY = r"\b(summary|overview|tl dr|tldr)\b|概要"
+_CONTEXT = r"\b(context|background|learnings?|lessons?|notes?|findings|insights|discoveries|environment)\b|背景"
+
+_ROWS: tuple[tuple[str, Match | None], ...] = (
+    (_NOT_A_PART, None),
+    (_COMMAND, Match("command", True)),
+    (_TO_READ, Match("files", True)),
+    (_TO_KNOW, Match("context", True)),
+    (_SUCCESS, Match("success", True)),
+    (_NEXT, Match("next", True)),
+    (_OPEN_WORK, Match("next", False)),
+    (_BLOCKERS, Match("blockers", True)),
+    (_KNOWN_FAULTS, Match("blockers", False)),
+    (_DECISIONS, Match("decisions", True)),
+    (_FILES, Match("files", False)),
+    (_REMINDERS, Match("reminders", False)),
+    (_TASK, Match("task", False)),
+    (_STATUS, Match("status", False)),
+    (_DONE, Match("done", False)),
+    (_SUMMARY, Match("status", False)),
+    (_CONTEXT, Match("context", False)),
+)
+
+
+@lru_cache(maxsize=2048)
+def match_part(words: str) -> Match | None:
+    """`words` comes from `words_of`."""
+    return next((match for pattern, match in _ROWS if re.search(pattern, words)), None)
