@@ -1,0 +1,49 @@
+"""Files that are damaged rather than badly written."""
+
+import re
+from collections.abc import Iterator
+
+from handoff_lsp.model.facts import Facts
+from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.rules.rule import Problem, rule
+from handoff_lsp.syntax.blocks import Chunk, Region
+from handoff_lsp.syntax.text import Span
+
+_MARKER = re.compile(r"^(?:<{7}|>{7})(?:[ \t].*)?$", re.M)
+
+
+def _scan_markers(chunk: Chunk) -> Iterator[Region]:
+    return (Region(Span(*line.span())) for line in _MARKER.finditer(chunk.visible))
+
+
+@rule(
+    "conflict-marker",
+    "error",
+    """
+    A merge conflict is left in the handoff.
+
+    The receiver would read both sides as true. Markers inside a code block are taken for an example.
+    """,
+)
+def conflict_marker(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    inside = False
+    for (span,) in handoff.document.scan(_scan_markers):
+        opens = handoff.text[span.start] == "<"
+        if opens or (not inside and span.end - span.start > 7):
+            yield Problem(span, "A merge conflict is left here. Resolve it.")
+        inside = opens
+
+
+@rule(
+    "unreadable",
+    "error",
+    """
+    The file is binary, cannot be opened, or is past a limit.
+
+    The limit is 5 MiB. UTF-8, UTF-16 with a byte order mark, and Windows-1252 are read.
+    A symbolic link that leads out of the project is not followed.
+    """,
+)
+def unreadable(handoff: Handoff, facts: Facts) -> tuple[()]:
+    """A file that got this far was read. `app.check` reports the ones that were not."""
+    return ()

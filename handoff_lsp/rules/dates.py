@@ -1,0 +1,37 @@
+"""Handoffs that are too old, or not yet written."""
+
+from collections.abc import Iterator
+
+from handoff_lsp.model.facts import FUTURE_AFTER, STALE_AFTER, Facts
+from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.rules.rule import Problem, rule
+
+
+@rule(
+    "future-date",
+    "warning",
+    """
+    The handoff is dated more than 24 hours ahead.
+
+    Models often guess the date. Such a handoff would hide later ones, so it sorts last and is never picked unasked.
+    """,
+)
+def future_date(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    if facts.created and facts.created - facts.now > FUTURE_AFTER:
+        message = f"It is dated {facts.created:%Y-%m-%d}, in the future, so it is never picked. Correct the date."
+        yield Problem(handoff.first_line, message)
+
+
+@rule(
+    "stale",
+    "info",
+    """
+    The handoff has been pending for more than 14 days.
+
+    Resume it or archive it. A stale handoff brings no prompt unless it is the active one.
+    """,
+)
+def stale(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    if facts.pending and facts.created and facts.now - facts.created > STALE_AFTER:
+        days = (facts.now - facts.created).days
+        yield Problem(handoff.first_line, f"It has been pending for {days} days. Resume it or archive it.")

@@ -1,0 +1,87 @@
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from handoff_lsp.formats.parts import says_nothing
+from handoff_lsp.model.facts import Facts
+from handoff_lsp.model.finding import Fix
+from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.rules.rule import Problem, rule
+from handoff_lsp.syntax.blocks import Chunk
+from handoff_lsp.syntax.secrets import excerpt, masked
+from handoff_lsp.syntax.text import Edit, Span, one_line
+
+_FILLER = re.compile(
+    r"the|and|for|with|from|into|that|this|then|when|are|was|not|all|any|its|our|new|to|of|in|on|it|is|be|an|or|at|by"
+    r"|add(ed|ing)?|fix(ed)?|ma[kd]e|wr[io]te|written|updated?|implement(ed)?|finish(ed)?|run|check|use|get|need"
+    r"|should|must|also|still|more|some|before|after|once|https|com|github|pull|issues|src"
+)
+_STATEMENT = re.compile(r"\S.*(?:\n[ \t]+(?![-*+] |\d+[.)] )\S.*)*")
+
+
+class _Statement(NamedTuple):
+    span: Span
+    stems: frozenset[str]
+
+
+def _stems(text: str) -> frozenset[str]:
+    # Chinese and Japanese have no spaces, so each character counts as a word.
+    words = re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]{2,}", text.casefold())
+    return frozenset(
+        re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word[:9])[:5] for word in words if not _FILLER.fullmatch(word)
+    )
+
+
+def _scan_statements(chunk: Chunk) -> Iterator[_Statement]:
+    for statement in _STATEMENT.finditer(chunk.text):
+        if not statement[0].startswith("<!-- handoff:v"):
+            yield _Statement(Span(*statement.span()), _stems(statement[0]))
+
+
+@rule(
+    "dropped-item",
+    "info",
+    """
+    An open item of the previous handoff is neither done nor carried over.
+
+    The previous handoff is the one before it in the same store and on the same branch, or a tracked file's
+    earlier version. An item that is reworded, or mentioned anywhere, is not dropped. The unsafe fix carries it over.
+    """,
+)
+def dropped_item(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    if not (facts.drift and facts.drift.previous_items):
+        return
+    items = {item: _stems(item[:300]) for item in facts.drift.previous_items}
+    uses = Counter(stem for stems in items.values() for stem in stems)
+    statements = handoff.document.scan(_scan_statements)
+    queue = next(iter(handoff.sections_of("next")), None)
+    count, source = 0, excerpt(facts.drift.previous_name)
+    for item, stems in items.items():
+        # Words that several items share say nothing about which of them is meant.
+        telling = {stem for stem in stems if uses[stem] == 1} or stems
+        needed = min(3, (len(telling) + 1) // 2)
+        if not any(len(telling & statement.stems) >= needed for statement in statements) and telling:
+            count += 1
+            yield Problem(
+                queue.heading if queue and queue.title else handoff.first_line,
+                f'"{excerpt(item)}" was open in {source}, and is neither done nor carried over.',
+                _carried_over(handoff, one_line(masked(item)), count),
+            )
+
+
+def _carried_over(handoff: Handoff, item: str, count: int) -> Fix | None:
+    queue = next(iter(handoff.sections_of("next")), None)
+    if queue is None or handoff.document.in_code_block(queue.body.end - 1):
+        return None
+    title, body = f'Carry over "{excerpt(item, 40)}"', queue.body.of(handoff.text)
+    end = Span(queue.body.end, queue.body.end)
+    if queue.heading.end == queue.body.start and body:
+        return Fix(title, False, (Edit(end, f"; {item}"),))
+    if count == 1 and (says_nothing(body) or re.fullmatch(r"<TODO:[^>]*>", body)):
+        return Fix(title, False, (Edit(queue.body, f"1. {item}"),))
+    if items := handoff.document.top_items(queue.body):
+        end = Span(items[-1].span.end, items[-1].span.end)
+        marker = f"{len(items) + count}." if items[-1].ordered else items[-1].span.of(handoff.text).split()[0]
+        return Fix(title, False, (Edit(end, f"\n{marker} {item}"),))
+    return Fix(title, False, (Edit(end, f"\n\n{count}. {item}"),))

@@ -1,0 +1,85 @@
+import json
+import re
+from collections.abc import Iterator
+
+from handoff_lsp.formats import memory
+from handoff_lsp.formats.parts import summary_of
+from handoff_lsp.model.facts import Facts
+from handoff_lsp.model.finding import Fix
+from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.rules.rule import Problem, rule
+from handoff_lsp.syntax.front_matter import Entry, FrontMatter, find_front_matter
+from handoff_lsp.syntax.secrets import excerpt
+from handoff_lsp.syntax.text import Edit, Span, apply_edits
+
+_NEEDS_QUOTES = re.compile(r"^[`@%*]|^[^\"'\[{|>#].*(?:: |:$)|^\[[^\]]*\] *[^\s#]|^\"[^\"\\]*\" *[^\s#]")
+_CUT = re.compile(r"[^\"'\[{|>#].*?\s#(\S?)")
+
+
+@rule(
+    "front-matter",
+    "error",
+    """
+    The front matter is invalid YAML, lacks a key, or has a value that YAML cuts short at ` #`.
+
+    Claude Code finds a memory by its `name`, `description` and `type`. Invalid YAML is an error in `memory`;
+    all else is a warning. The body is read either way. The fixes quote the value or add the key.
+    Front matter may be 64 KiB and 50 levels deep, and may not use aliases.
+    """,
+)
+def front_matter(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    found, is_memory = handoff.document.front_matter, handoff.format == "memory"
+    if found and found.problem:
+        yield Problem(
+            handoff.document.lines.span_at(found.problem.offset),
+            f"The front matter cannot be read: {excerpt(found.problem.reason)}. Mend it, or quote the value.",
+            _quoting_fix(handoff.text, found),
+            severity="error" if is_memory else "warning",
+        )
+        return
+    for entry in found.entries if found else ():
+        cut = _CUT.match(entry.value.of(handoff.text))
+        # `status: done # for now` is a comment that was meant.
+        if (
+            found
+            and cut
+            and (cut[1] or entry.key == "description")
+            and found.get(entry.key) == cut[0].rpartition("#")[0].strip()
+        ):
+            fix = Fix("Quote the value", bool(cut[1]), (_quoted(handoff.text, entry),))
+            yield Problem(entry.value, f'YAML cuts "{entry.key}" short at " #". Quote it.', fix, severity="warning")
+    if is_memory:
+        yield from _missing_keys(handoff, found)
+
+
+def _quoted(text: str, entry: Entry) -> Edit:
+    return Edit(entry.value, json.dumps(entry.value.of(text), ensure_ascii=False))
+
+
+def _quoting_fix(text: str, found: FrontMatter) -> Fix | None:
+    edits = tuple(_quoted(text, entry) for entry in found.entries if _NEEDS_QUOTES.match(entry.value.of(text)))
+    mended = find_front_matter(apply_edits(text[: found.span.end], edits)) if edits else None
+    return Fix("Quote the value", True, edits) if mended and not mended.problem else None
+
+
+def _missing_keys(handoff: Handoff, found: FrontMatter | None) -> Iterator[Problem]:
+    missing = [key for key in memory.FRONT_MATTER if not (found and found.get(key))]
+    if not missing:
+        return
+    values = dict(memory.FRONT_MATTER)
+    if summary := summary_of(handoff):
+        values["description"] = memory.DESCRIPTION_PREFIX + summary
+    values["description"] = json.dumps(values["description"], ensure_ascii=False)
+    lines = "".join(f"{key}: {values[key]}\n" for key in missing)
+    if found is None:
+        fix = Fix("Add front matter", True, (Edit(Span(0, 0), f"---\n{lines}---\n\n"),))
+        yield Problem(handoff.first_line, "There is no front matter. Add it.", fix, severity="warning")
+        return
+    end = Span(found.content.end, found.content.end)
+    can_append = found.values.keys().isdisjoint(missing) and not found.content.of(handoff.text).startswith((" ", "\t"))
+    yield Problem(
+        handoff.document.lines.span_at(found.span.start),
+        f"The front matter lacks {', '.join(missing)}. Add {'it' if len(missing) == 1 else 'them'}.",
+        Fix(f"Add {', '.join(missing)}", True, (Edit(end, lines),)) if can_append else None,
+        severity="warning",
+    )

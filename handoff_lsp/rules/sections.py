@@ -1,0 +1,135 @@
+"""Whether the sections are there, filled and shaped as the protocol asks."""
+
+import re
+from collections.abc import Iterator
+
+from handoff_lsp.formats.detect import FORMATS
+from handoff_lsp.formats.format import Slot
+from handoff_lsp.formats.parts import says_nothing
+from handoff_lsp.model.facts import Facts
+from handoff_lsp.model.finding import Fix
+from handoff_lsp.model.handoff import Handoff, Section
+from handoff_lsp.rules.rule import Problem, rule
+from handoff_lsp.syntax.document import comments, covering
+from handoff_lsp.syntax.text import Edit, Span, counted
+
+_SPACE = re.compile(r"\s*")
+
+
+@rule(
+    "missing-section",
+    "error",
+    """
+    A section of the template is absent.
+
+    The receiver looks for each section by name. Write "None" or "Unknown" if there is nothing to say.
+    BMAD's four optional sections give a warning. The safe fix inserts the section in its place, with a placeholder.
+    """,
+)
+def missing_section(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    template = FORMATS[handoff.format].template
+    present = {section.part: section for section in reversed(handoff.sections)}
+    for index, slot in enumerate(template):
+        if slot.part in present:
+            continue
+        following = next((present[later.part] for later in template[index:] if later.part in present), None)
+        shown = following or (handoff.sections[-1] if handoff.sections else None)
+        yield Problem(
+            shown.heading if shown else handoff.first_line,
+            f'Section "{slot.title}" is missing. Add it, even if it only says "None".',
+            _insertion(handoff, slot, following),
+            severity="error" if slot.required else "warning",
+        )
+
+
+def _insertion(handoff: Handoff, slot: Slot, following: Section | None) -> Fix | None:
+    document, title = handoff.document, f'Add section "{slot.title}"'
+    text = f"## {slot.title}\n\n{slot.placeholder}"
+    if following:
+        start = document.lines.span_at(following.heading.start).start
+        return Fix(title, True, (Edit(Span(start, start), text + "\n\n"),))
+    if document.chunks and document.chunks[-1][1].closer:
+        return None  # below a fence that is never closed, a heading would be code
+    stamp = handoff.stamp
+    last = stamp.span.start if stamp and not handoff.text[stamp.span.end :].strip() else len(handoff.text)
+    end = len(handoff.text[:last].rstrip())
+    if footer := re.search(r"(?:\n+-{3,})?\n+\*\*Ready for\b.*\Z", handoff.text[max(end - 300, 0) : end]):
+        end -= len(footer[0])
+    end = document.lines.span_at(end).end
+    return Fix(title, True, (Edit(Span(end, end), "\n\n" + text + "\n" * (end == len(handoff.text))),))
+
+
+@rule(
+    "empty-section",
+    "error",
+    """
+    A required section has no body.
+
+    An empty section cannot be told from a forgotten one. "None" and "Unknown" are valid bodies.
+    """,
+)
+def empty_section(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    template = FORMATS[handoff.format].template
+    for slot in (slot for slot in template if slot.required):
+        sections = handoff.sections_of(slot.part)
+        if sections and not any(_has_body(handoff, section) for section in sections):
+            yield Problem(sections[0].heading, f'Section "{slot.title}" is empty. Write {slot.guidance}, or "None".')
+
+
+def _has_body(handoff: Handoff, section: Section) -> bool:
+    text, offset = handoff.text, section.body.start
+    if section.body.end == offset:
+        # A part kept under this one, such as `### Decisions`, is a body too.
+        own = {slot.part for slot in FORMATS[handoff.format].template}
+        below = next((other for other in handoff.sections if other.heading.start > section.heading.start), None)
+        return bool(below and below.part and below.part not in own and text.startswith("###", below.heading.start))
+    while (space := _SPACE.match(text, offset)) and (comment := covering(handoff.document.scan(comments), space.end())):
+        offset = comment.span.end
+    return bool(text[offset : section.body.end].strip(" \t\n-*"))
+
+
+@rule(
+    "list-shape",
+    "info",
+    """
+    The work queue is not a numbered list, or BMAD's key context is not three to five items.
+
+    Numbers say what comes first. The fix numbers a bulleted queue; it is unsafe because it asserts an order.
+    """,
+)
+def list_shape(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    if handoff.format not in ("memory", "bmad"):
+        return
+    for section in handoff.sections_of("next" if handoff.format == "memory" else "context")[:1]:
+        body = section.body.of(handoff.text)
+        if not body or says_nothing(body.lstrip("-* ")) or body.lstrip().startswith(("<", "[")):
+            continue
+        items = handoff.document.top_items(section.body)
+        if handoff.format == "bmad" and not 3 <= len(items) <= 5:
+            yield Problem(section.heading, f"Key context has {counted(len(items), 'list item')}. List three to five.")
+        elif handoff.format == "memory" and not any(item.ordered for item in items):
+            edits = tuple(_numbered(handoff.text, item.span, number) for number, item in enumerate(items, 1))
+            fix = Fix("Number the work queue", False, edits) if edits else None
+            yield Problem(section.heading, "The work queue is not numbered. Number it in working order.", fix)
+
+
+def _numbered(text: str, item: Span, number: int) -> Edit:
+    source = item.of(text)
+    marker = f"{number}."
+    renumbered = re.sub(r"[-*+]", marker, source, count=1)
+    return Edit(item, re.sub(r"\n(?=[ \t]+\S)", "\n" + " " * (len(marker) - 1), renumbered))
+
+
+@rule(
+    "no-next-step",
+    "info",
+    """
+    A handoff that follows no template says nothing of what comes next.
+
+    The next step is the first thing the receiver is shown. A heading such as "Next steps", "Remaining work"
+    or "TODO", or a line that starts "Next:", is enough.
+    """,
+)
+def no_next_step(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
+    if not handoff.strict and not any(section.body.end > section.body.start for section in handoff.sections_of("next")):
+        yield Problem(handoff.first_line, 'Nothing says what comes next. Add a "Next steps" section.')
