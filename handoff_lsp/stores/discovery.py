@@ -1,0 +1,143 @@
+"""Finds handoffs in the known places. It never crawls the tree."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from handoff_lsp.formats.gsd import FILE_NAME as GSD_NAME
+from handoff_lsp.model.handoff import ACTIVE_NAME
+from handoff_lsp.stores.places import ARCHIVE_NAME, LOCAL_NAME, REPLACED_NAME, Places
+
+Shelf = Literal["live", "archived", "replaced"]
+
+REPLACED_SUFFIX = ".replaced"
+ARCHIVED_ACTIVE = re.compile(r"handoff_\d{4}-\d\d-\d\d(?:-\d+)?\.md")
+
+_FOLDERS = (LOCAL_NAME, ".claude/handoffs", ".planning/handoffs", "thoughts/shared/handoffs")
+_FOLDER_NAMES = ("handoff", "handoffs")
+_BY_NAME = (".claude/memory", "memory", "docs", ".")
+_PASSED_OVER = {"node_modules", "templates", "_templates", "skills", "commands", "__pycache__"}
+_MAX_DEPTH = 8
+_KIND = r"(?:templates?|protocols?|runbooks?|readme|skills?)"
+_NOT_A_SESSION = re.compile(
+    rf"^(?:index|memory|claude|agents|{_KIND})$|^{_KIND} | {_KIND}$|\bdesign hand ?off|^index .*handoff"
+    rf"|handoffs? (?:{_KIND}|index|guide|guidelines|commands?|format|spec|process|schema)$"
+)
+
+
+class Entry(NamedTuple):
+    path: Path
+    store: Path
+    shelf: Shelf = "live"
+    in_handoffs_folder: bool = False
+
+
+class Survey(NamedTuple):
+    entries: list[Entry]
+    folders: list[str]
+    """Every folder that was looked in, whether it exists or not."""
+
+
+def is_session_name(name: str) -> bool:
+    """With a date in it, `2026-03-01-email-template.md` is a session that worked on a template."""
+    words = " ".join(re.findall(r"[^\W_]+", name.lower().removesuffix(".md")))
+    return bool(re.search(r"20\d\d ?\d\d ?\d\d", words)) or not _NOT_A_SESSION.search(words)
+
+
+def survey(places: Places) -> Survey:
+    search = _Search(places)
+    root = places.bounds.root
+    search.memory_directory()
+    search.files(places.serena, by_name=True, deep=True)
+    docs = (folder for folder, _ in search.walk(root / "docs") if folder.name.lower() in _FOLDER_NAMES)
+    at_root = (Path(each.path) for each in search.listing(root) if each.name.lower() in _FOLDER_NAMES)
+    for folder in dict.fromkeys([places.local, *(root / name for name in _FOLDERS), *at_root, *docs]):
+        search.files(folder, by_name=False, deep=True)
+    for name in _BY_NAME:
+        search.files(root / name, by_name=True, deep=False)
+    for folder, listing in [(root, search.listing(root)), *search.walk(root / ".planning")]:
+        if any(each.name == GSD_NAME for each in listing):
+            search.add(Entry(folder / GSD_NAME, root if folder == root else root / ".planning"))
+    for path in included(places):
+        search.add(Entry(path, path.parent))
+    excluded = [_glob_pattern(glob) for glob in places.config.exclude]
+    entries = [
+        entry
+        for entry in search.found.values()
+        if not any(pattern.match(places.bounds.shown(entry.path)) for pattern in excluded)
+    ]
+    return Survey(entries, list(search.listings))
+
+
+def included(places: Places) -> Iterator[Path]:
+    for glob in places.config.include:
+        try:
+            matches = sorted(places.bounds.root.glob(glob + "/*.md" if glob.endswith("**") else glob))
+        except (ValueError, OSError, IndexError):
+            continue
+        yield from (path for path in matches if path.is_file() and not places.bounds.leads_out(path))
+
+
+def _glob_pattern(glob: str) -> re.Pattern[str]:
+    """As in `.gitignore`: a glob without a slash matches at any depth, and a folder takes its content along."""
+    meanings = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    glob = glob.rstrip("/")
+    pieces = (meanings.get(piece, re.escape(piece)) for piece in re.split(r"(\*\*/?|[*?])", glob.lstrip("/")))
+    return re.compile(("" if "/" in glob else "(?:.*/)?") + "".join(pieces) + "(?:/|$)")
+
+
+class _Search:
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self.found: dict[str, Entry] = {}
+        self.listings: dict[str, list[os.DirEntry[str]]] = {}
+
+    def add(self, entry: Entry) -> None:
+        if not (os.path.islink(entry.path) and self.places.bounds.leads_out(entry.path)):
+            self.found.setdefault(str(entry.path), entry)
+
+    def listing(self, folder: Path) -> list[os.DirEntry[str]]:
+        if str(folder) not in self.listings:
+            try:
+                listing = [] if self.places.bounds.leads_out(folder) else list(os.scandir(folder))
+            except OSError:
+                listing = []
+            self.listings[str(folder)] = listing
+        return self.listings[str(folder)]
+
+    def walk(self, folder: Path, depth: int = _MAX_DEPTH) -> Iterator[tuple[Path, list[os.DirEntry[str]]]]:
+        listing = self.listing(folder)
+        yield folder, listing
+        for each in listing if depth else ():
+            if each.is_dir(follow_symlinks=False) and each.name[0] != "." and each.name not in _PASSED_OVER:
+                yield from self.walk(folder / each.name, depth - 1)
+
+    def memory_directory(self) -> None:
+        memory = self.places.memory
+        is_local = memory == self.places.local
+        for each in self.listing(memory):
+            if ARCHIVED_ACTIVE.fullmatch(each.name):
+                self.add(Entry(memory / each.name, memory, "archived", is_local))
+            elif each.name.lower() == ACTIVE_NAME:
+                self.add(Entry(memory / each.name, memory, "live", True))
+        for each in self.listing(memory / REPLACED_NAME):
+            if each.name.endswith(REPLACED_SUFFIX):
+                self.add(Entry(memory / REPLACED_NAME / each.name, memory, "replaced", True))
+        if not is_local:
+            self.files(memory, by_name=True, deep=False)
+            self.files(memory / ARCHIVE_NAME, by_name=True, deep=False, store=memory)
+
+    def files(self, top: Path, by_name: bool, deep: bool, store: Path | None = None) -> None:
+        store = store or top
+        for folder, listing in self.walk(top, _MAX_DEPTH if deep else 0):
+            below = [name.lower() for name in folder.relative_to(store).parts]
+            shelf: Shelf = "archived" if {ARCHIVE_NAME, "archived"} & set(below) else "live"
+            # Serena makes a folder of the slash in a memory's name, as in `handoffs/auth`.
+            in_folder = not by_name or any(name in _FOLDER_NAMES for name in below)
+            for each in listing:
+                name = each.name.lower()
+                is_candidate = name.endswith(".md") and (in_folder or "handoff" in name) and each.path not in self.found
+                if is_candidate and is_session_name(name) and not each.is_dir():
+                    self.add(Entry(folder / each.name, store, shelf, in_folder))

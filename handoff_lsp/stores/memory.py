@@ -1,0 +1,120 @@
+"""The active handoff and its pointer. Each action runs under the memory directory's lock."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+from handoff_lsp.formats.index import pointer_line, with_pointer
+from handoff_lsp.model.bounds import TextFile, read_bytes
+from handoff_lsp.model.errors import ChangedMeanwhile, HandoffError, Unreadable
+from handoff_lsp.stores.discovery import REPLACED_SUFFIX
+from handoff_lsp.stores.files import create_file, explained, move_file, numbered, remove_file, replace_file
+from handoff_lsp.stores.places import REPLACED_NAME, Places
+from handoff_lsp.stores.state import locked
+from handoff_lsp.syntax.encoding import Source
+
+
+class MemoryStore:
+    """The handoff is put in place before its pointer, so a pointer that cannot be written is only a warning."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self.warnings: list[str] = []
+        self.replaced: Path | None = None
+
+    def put_active(self, data: bytes, summary: str | None) -> None:
+        with self._writing():
+            self._put(data)
+            self._point(pointer_line(summary))
+
+    def archive(self, path: Path, expected: bytes, created: datetime, summary: str | None) -> Path:
+        """Takes the active handoff or a replaced one."""
+        places = self._places
+        with self._writing():
+            expect_unchanged(path, expected)
+            archived = move_file(path, places.memory / f"handoff_{created:%Y-%m-%d}.md")
+            if path.parent == places.memory:
+                self._point(pointer_line(summary, archived.name))
+        return archived
+
+    def restore(self, path: Path, expected: bytes, summary: str | None) -> None:
+        with self._writing():
+            expect_unchanged(path, expected)
+            if os.path.lexists(self._places.active):
+                self.replaced = move_file(self._places.active, self._replaced_name())
+            try:
+                move_file(path, self._places.active)
+            except HandoffError:
+                if self.replaced:
+                    move_file(self.replaced, self._places.active)
+                raise
+            self._point(pointer_line(summary))
+
+    def repair_pointer(self, summary: str | None) -> None:
+        with self._writing():
+            self._write_pointer(pointer_line(summary) if os.path.lexists(self._places.active) else None)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with locked(self._places.memory):
+            self._places.prepare_write(self._places.active)
+            yield
+
+    def _put(self, data: bytes) -> None:
+        active = self._places.active
+        old: bytes | None = None
+        if os.path.lexists(active):
+            try:
+                old = read_bytes(active)
+            except Unreadable:
+                self.replaced = move_file(active, self._replaced_name())
+        if old is not None:
+            # A copy first, then one rename: there is an active handoff at every moment.
+            with explained("read", active):
+                status = active.stat()
+            self.replaced = next(name for name in numbered(self._replaced_name()) if create_file(name, old, status))
+        try:
+            replace_file(active, data, old)
+        except HandoffError as error:
+            if old is not None and self.replaced and not isinstance(error, ChangedMeanwhile):
+                with suppress(HandoffError):
+                    remove_file(self.replaced)
+            raise
+
+    def _replaced_name(self) -> Path:
+        name = self._places.memory / REPLACED_NAME / f"handoff_{datetime.now():%Y-%m-%d-%H%M%S}{REPLACED_SUFFIX}"
+        self._places.prepare_write(name)
+        return name
+
+    def _point(self, line: str) -> None:
+        try:
+            self._write_pointer(line)
+        except HandoffError as error:
+            self.warnings.append(f"The pointer was not updated. {error} Then run `handoff check --fix`.")
+
+    def _write_pointer(self, line: str | None, tries: int = 3) -> None:
+        index = self._places.index_file
+        try:
+            old = self._places.bounds.read(index) if os.path.exists(index) else None
+        except Unreadable as error:
+            raise HandoffError(f"Cannot read {index}: {error}. Mend that file.") from error
+        self._places.prepare_write(index)
+        source = (old or TextFile(b"", Source(""))).source
+        data = source.encode(with_pointer(source.raw, line))
+        try:
+            if old is None or data != old.data:
+                replace_file(index, data, old.data if old else None)
+        except ChangedMeanwhile:
+            # Claude Code writes the index too, and knows nothing of our lock.
+            if tries == 1:
+                raise
+            self._write_pointer(line, tries - 1)
+
+
+def expect_unchanged(path: Path, expected: bytes) -> None:
+    with suppress(Unreadable):
+        if read_bytes(path) == expected:
+            return
+    raise ChangedMeanwhile(path)

@@ -1,0 +1,48 @@
+"""Creating, rewriting and moving handoffs other than the active one."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from handoff_lsp.model.errors import HandoffError
+from handoff_lsp.stores.discovery import Entry
+from handoff_lsp.stores.files import create_file, move_file, replace_file
+from handoff_lsp.stores.memory import expect_unchanged
+from handoff_lsp.stores.places import ARCHIVE_NAME, Places
+from handoff_lsp.stores.state import locked
+
+
+def create_dated(places: Places, store: Path, prefix: str, now: datetime, content: Callable[[datetime], bytes]) -> Path:
+    """Never overwrites: a second that is taken, in the store or in its archive, moves on to the next."""
+    with locked(store):
+        while True:
+            path = store / f"{prefix}-handoff-{now:%Y-%m-%d-%H%M%S}.md"
+            places.prepare_write(path)
+            taken = path.exists() or (store / ARCHIVE_NAME / path.name).exists()
+            if not taken and create_file(path, content(now)):
+                return path
+            now = now.replace(microsecond=0) + timedelta(seconds=1)
+
+
+def rewrite(places: Places, entry: Entry, data: bytes, expected: bytes) -> None:
+    with locked(entry.store):
+        places.prepare_write(entry.path)
+        replace_file(entry.path, data, expected)
+
+
+def move_to_archive(places: Places, entry: Entry, expected: bytes) -> Path:
+    return _move(places, entry, entry.store / ARCHIVE_NAME / entry.path.relative_to(entry.store), expected)
+
+
+def move_back(places: Places, entry: Entry, expected: bytes) -> Path:
+    archive = entry.store / ARCHIVE_NAME
+    if entry.store not in places.own_stores or not entry.path.is_relative_to(archive):
+        raise HandoffError(f"{entry.path} is in an archive folder that handoff does not manage. Move it out yourself.")
+    return _move(places, entry, entry.store / entry.path.relative_to(archive), expected)
+
+
+def _move(places: Places, entry: Entry, target: Path, expected: bytes) -> Path:
+    with locked(entry.store):
+        places.prepare_write(target)
+        expect_unchanged(entry.path, expected)
+        return move_file(entry.path, target)
