@@ -1,0 +1,69 @@
+"""Resume, archive and restore."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from handoff_lsp.app.catalog import Catalog, Opened, Record
+from handoff_lsp.app.selection import acted_on, select, state_of
+from handoff_lsp.formats.parts import summary_of
+from handoff_lsp.model.errors import HandoffError
+from handoff_lsp.model.handoff import Handoff, State
+from handoff_lsp.stores import shelves
+from handoff_lsp.stores.memory import MemoryStore, expect_unchanged
+
+
+class Outcome(NamedTuple):
+    record: Record
+    handoff: Handoff
+    state: State
+    notes: list[str]
+
+
+def resume(catalog: Catalog, opened: Opened) -> Outcome:
+    """Acts on the bytes that were opened: a handoff that was replaced since the user read it is left alone."""
+    record = opened.record
+    if catalog.was_active(record) or record.entry.shelf == "archived":
+        return archive(catalog, opened)
+    expect_unchanged(record.path, opened.file.data)
+    catalog.project.owner_of(record.path).marks.add(opened.file.text, "resumed")
+    return Outcome(record, opened.handoff, "resumed", [])
+
+
+def archive(catalog: Catalog, opened: Opened) -> Outcome:
+    project, (record, file, handoff) = catalog.project, opened
+    store, path = MemoryStore(project.places), record.path
+    if record.entry.shelf == "archived":
+        pass
+    elif catalog.was_active(record):
+        path = store.archive(path, file.data, min(record.created, project.now), summary_of(handoff))
+    elif record.entry.store in project.places.own_stores:
+        path = shelves.move_to_archive(project.places, record.entry, file.data)
+    else:
+        project.owner_of(path).marks.add(file.text, "archived")
+    return _outcome(catalog, opened, path, "archived", store.warnings)
+
+
+def restore(catalog: Catalog, opened: Opened) -> Outcome:
+    project, (record, file, handoff) = catalog.project, opened
+    if record.entry.shelf == "live" and not acted_on(catalog, record):
+        raise HandoffError(f"{record.path} is not archived, resumed or replaced, so there is nothing to restore.")
+    store, path = MemoryStore(project.places), record.path
+    if catalog.was_active(record):
+        store.restore(path, file.data, summary_of(handoff))
+        path = project.places.active
+    elif record.entry.shelf == "archived":
+        path = shelves.move_back(project.places, record.entry, file.data)
+    project.marks.clear(file.text)
+    after = Catalog(project)
+    notes = store.warnings + ([f"The handoff it replaced is kept as {store.replaced}."] if store.replaced else [])
+    return _outcome(catalog, opened, path, state_of(after, select(after), after.record_of(path)), notes)
+
+
+def dismiss(catalog: Catalog, opened: Opened) -> None:
+    """It stays pending, but brings no more prompts."""
+    catalog.project.marks.add(opened.file.text, "dismissed")
+
+
+def _outcome(catalog: Catalog, opened: Opened, path: Path, state: State, notes: list[str]) -> Outcome:
+    record = opened.record._replace(entry=opened.record.entry._replace(path=path))
+    return Outcome(record, catalog.project.read(path, opened.file.text, opened.handoff.document), state, notes)

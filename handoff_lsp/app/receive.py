@@ -1,0 +1,120 @@
+"""Chooses a handoff and briefs the receiver. It changes nothing."""
+
+import os
+from typing import NamedTuple
+
+from handoff_lsp.app.catalog import Catalog, Opened
+from handoff_lsp.app.check import Examined, Target
+from handoff_lsp.app.selection import Selection, named, select
+from handoff_lsp.briefing.briefing import Subject, briefing
+from handoff_lsp.briefing.inert import inert
+from handoff_lsp.formats.parts import next_step
+from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.stores.discovery import is_session_name
+from handoff_lsp.syntax.secrets import excerpt
+
+_LISTED = 10
+
+
+class Received(NamedTuple):
+    catalog: Catalog
+    selection: Selection
+    opened: Opened | None = None
+    examined: Examined | None = None
+    subject: Subject | None = None
+
+    @property
+    def reason(self) -> str:
+        return self.subject.reason if self.subject else self.selection.reason
+
+    def briefing(self, full: bool = False) -> str:
+        return briefing(self.subject, full) if self.subject else inert(_without_choice(self.catalog, self.selection))
+
+
+def receive(catalog: Catalog, which: str | None = None, unsaved: str | None = None) -> Received:
+    """`unsaved` is the text in an editor, where that is ahead of the file."""
+    record = named(catalog, which) if which else None
+    if record and (owner := catalog.project.owner_of(record.path)) is not catalog.project:
+        return receive(Catalog(owner), str(record.path), unsaved)
+    selection = select(catalog)
+    if (record := record or selection.chosen) is None:
+        return Received(catalog, selection)
+    opened = catalog.must_open(record)
+    handoff = opened.handoff if unsaved is None else catalog.project.read(record.path, unsaved)
+    examined = Target(catalog, selection, record, True).examine(handoff)
+    is_chosen = record is selection.chosen
+    reason = selection.reason if is_chosen else f"You asked for it; it is {examined.state}."
+    location = catalog.project.bounds.shown(record.path)
+    subject = Subject(
+        handoff, examined.facts, examined.findings, location, reason, selection.notes if is_chosen else ()
+    )
+    return Received(catalog, selection, opened, examined, subject)
+
+
+def cited_files(subject: Subject) -> list[str]:
+    """The cited files that exist, by their current paths; those of the `files` part first."""
+    handoff, drift = subject.handoff, subject.facts.drift
+    listed = [section.body for section in handoff.sections_of("files")]
+    citations = sorted(handoff.citations, key=lambda each: not any(body.holds(each.span.start) for body in listed))
+    verdicts = (drift.verdict(citation) for citation in citations) if drift else ()
+    return list(dict.fromkeys(each.path for each in verdicts if each and each.path and each.outcome != "missing"))
+
+
+def question_prompt(handoff: Handoff, question: str = "") -> str:
+    step = next_step(handoff)
+    known = f' Its next step is "{excerpt(step, 160)}".' if step else ""
+    return f"Read the handoff {handoff.path}.{known} Before you start, answer this: {question}"
+
+
+def serena_memories(catalog: Catalog) -> list[str]:
+    store = catalog.project.places.serena
+    found = () if catalog.project.bounds.leads_out(store) else store.rglob("*.md")
+    return sorted(path.relative_to(store).with_suffix("").as_posix() for path in found)
+
+
+def _without_choice(catalog: Catalog, selection: Selection) -> str:
+    places, shown = catalog.project.places, catalog.project.bounds.shown
+    if selection.candidates:
+        tied = (
+            f"{number}. {each.name} ({each.created:%Y-%m-%d %H:%M:%S}, in {shown(each.path.parent)})"
+            for number, each in enumerate(selection.candidates, 1)
+        )
+        return (
+            "📋 Multiple handoffs found, from the same time:\n\n"
+            + "\n".join(tied)
+            + "\n\nName one: `handoff receive NAME`.\n"
+        )
+    blocks = [
+        selection.reason,
+        *selection.notes,
+        f"Looked in:\n- the memory directory, {places.memory}\n- Serena's store, {places.serena}\n"
+        "- the project's root, `docs/`, `memory/`, `.planning/` and its handoffs folders",
+    ]
+    if others := _other_files(catalog):
+        more = [f"… and {len(others) - _LISTED} more"] if len(others) > _LISTED else []
+        listed = "\n".join(f"- {path}" for path in others[:_LISTED] + more)
+        blocks.append(f"These may be handoffs. Read one with `handoff receive PATH`:\n{listed}")
+    return "\n\n".join([*blocks, "See them all with `handoff list --all`, or write one with `handoff create`."]) + "\n"
+
+
+def _other_files(catalog: Catalog) -> list[str]:
+    project = catalog.project
+    tracked = (
+        path for path in project.repository.tracked_files if "handoff" in path.lower() and path.lower().endswith(".md")
+    )
+    unknown = [
+        path
+        for path in tracked
+        if is_session_name(os.path.basename(path)) and not catalog.knows(project.bounds.root / path)
+    ]
+    unpicked = [
+        project.bounds.shown(record.path)
+        for record in catalog.records[: _LISTED * 2]
+        if record.entry.shelf == "live"
+        and not record.entry.in_handoffs_folder
+        and record.path.name.lower() != "handoff.md"
+        if (opened := catalog.try_open(record))
+        and opened.handoff.format == "freeform"
+        and not opened.handoff.sections_of("next")
+    ]
+    return unknown + unpicked

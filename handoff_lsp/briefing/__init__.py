@@ -1,0 +1,1 @@
+"""What the receiver reads. Pure."""

@@ -1,0 +1,189 @@
+"""The briefing: what this is, what to do first and what is no longer true; then the parts."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from handoff_lsp.briefing.claims import WORST_FIRST, Claims, annotations, claims_of
+from handoff_lsp.briefing.inert import inert
+from handoff_lsp.formats.detect import FORMATS
+from handoff_lsp.formats.parts import lead, next_step, part_text, section_text, summary_of
+from handoff_lsp.model.facts import Facts
+from handoff_lsp.model.finding import Finding
+from handoff_lsp.model.handoff import Handoff, Part
+from handoff_lsp.syntax.blocks import parse_chunk
+from handoff_lsp.syntax.dates import age
+from handoff_lsp.syntax.secrets import excerpt, masked
+from handoff_lsp.syntax.text import Edit, Span, apply_edits, counted
+
+TITLES: dict[Part, str] = {
+    "done": "✅ What Was Just Completed",
+    "status": "📊 Current State",
+    "task": "🎯 Your Task",
+    "command": "⌨️ Command to Run",
+    "context": "🔑 Key Context",
+    "decisions": "⚖️ Decisions",
+    "blockers": "🚧 Blockers",
+    "files": "📁 Files to Review",
+    "success": "✓ Success Criteria",
+    "next": "🚀 Next Steps",
+    "reminders": "📌 Reminders",
+}
+_PART_LINES, _PART_CHARACTERS = 25, 3000
+_LISTED = 12
+
+
+class Subject(NamedTuple):
+    """Everything that a briefing tells of."""
+
+    handoff: Handoff
+    facts: Facts
+    findings: list[Finding]
+    location: str
+    reason: str
+    notes: tuple[str, ...] = ()
+
+    @property
+    def claims(self) -> Claims:
+        return claims_of(self.handoff, self.findings, self.facts.drift)
+
+    @property
+    def written(self) -> str:
+        when = age(self.facts.created, self.facts.now) if self.facts.created else "at an unknown time"
+        return f"written {when}" + (f" on `{excerpt(self.handoff.branch)}`" if self.handoff.branch else "")
+
+
+def briefing(subject: Subject, full: bool = False) -> str:
+    handoff = subject.handoff
+    edits = annotations(handoff, subject.facts.drift)
+    blocks = [
+        f"# 📬 Handoff Received: {excerpt(summary_of(handoff) or handoff.path.name, 100)}",
+        f"`{excerpt(subject.location, 300)}`, {subject.written}. {subject.reason}",
+        f"**Do first:** {next_step(handoff, edits) or 'the handoff does not say.'}",
+        *_drift(subject, full),
+        *(f"⚠️ {warning}" for warning in (*faults(subject), *subject.notes)),
+        _envelope(subject),
+        *_parts(handoff, edits, full),
+        *_commits(subject, full),
+    ]
+    return inert("\n\n".join(filter(None, blocks))) + "\n"
+
+
+def short_summary(subject: Subject) -> list[str]:
+    """Three to five lines: what was in progress, and what is next."""
+    handoff, claims = subject.handoff, subject.claims.to_recheck
+    edits = annotations(handoff, subject.facts.drift)
+    doing = lead(handoff, "task", edits) or lead(handoff, "status", edits) or lead(handoff, "done", edits)
+    lines = [
+        f"Handoff: {excerpt(summary_of(handoff) or handoff.path.name)} ({subject.written})",
+        f"In progress: {excerpt(doing or 'not said', 160)}",
+        f"Next: {excerpt(next_step(handoff, edits) or 'not said', 160)}",
+    ]
+    if claims:
+        more = f" (+{len(claims) - 1} more in `handoff receive`)" if len(claims) > 1 else ""
+        lines.append(f"Recheck: {excerpt(claims[0], 160)}{more}")
+    return [*lines, *faults(subject), *subject.notes][:5]
+
+
+def faults(subject: Subject) -> Iterator[str]:
+    handoff = subject.handoff
+    template = FORMATS[handoff.format].template
+    missing = [slot.title for slot in template if slot.required and not handoff.sections_of(slot.part)]
+    if missing:
+        yield f"Handoff incomplete - missing: {', '.join(missing)}. What it has is shown."
+    told = (*WORST_FIRST, "missing-section")
+    codes = [each.code for each in subject.findings if each.severity in ("error", "warning") and each.code not in told]
+    if codes:
+        kinds = ", ".join(dict.fromkeys(codes))
+        yield f"The handoff has {counted(len(codes), 'problem')} ({kinds}): see `handoff check`."
+
+
+def _drift(subject: Subject, full: bool) -> Iterator[str]:
+    claims, drift = subject.claims, subject.facts.drift
+    if claims.to_recheck:
+        yield "**No longer true, or to recheck:**\n" + _bullets([_literal(each) for each in claims.to_recheck], full)
+    if drift and drift.limitation:
+        yield f"What changed since is unknown: {drift.limitation}."
+    if claims.holding or claims.unchecked:
+        yield claims.tally
+    elif not claims.to_recheck:
+        yield "It cites no files, so there was little to check."
+
+
+def _literal(message: str) -> str:
+    """`src/__init__.py` must not turn bold."""
+    return re.sub(r"`[^`]*`|[^\s`]*(?:__|\*)[^\s`]*[\w*]", lambda word: f"`{word[0].strip('`')}`", message)
+
+
+def _bullets(items: list[str], full: bool) -> str:
+    shown = items if full else items[:_LISTED]
+    cut = [f"… and {len(items) - len(shown)} more (`handoff receive --full`)"] if len(shown) < len(items) else []
+    return "\n".join(f"- {item}" for item in shown + cut)
+
+
+def _envelope(subject: Subject) -> str:
+    handoff, created = subject.handoff, subject.facts.created
+    if not (handoff.sender or handoff.receiver):
+        return ""
+    fields = {"From": handoff.sender, "To": handoff.receiver, "Date": created and f"{created:%Y-%m-%d}"}
+    return " · ".join(f"**{key}:** {excerpt(value)}" for key, value in fields.items() if value)
+
+
+def _parts(handoff: Handoff, edits: list[Edit], full: bool) -> Iterator[str]:
+    texts = {title: text for part, title in TITLES.items() if (text := _tidied(part_text(handoff, part, edits)))}
+    others = [(each.title, each) for each in handoff.sections if each.part is None and each.body.end > each.body.start]
+    # With no part to show, the text itself is the briefing.
+    shown = others if full or not texts else []
+    for title, text in texts.items():
+        yield f"## {title}\n\n{_closed(text) if full else _cut(text)}"
+    if shown:
+        text = "\n\n".join(
+            f"### {title}\n\n" * bool(title) + section_text(handoff, each, edits) for title, each in shown
+        )
+        yield f"## 📄 {'Other Sections' if texts else 'The Handoff'}\n\n{(_closed if full else _cut)(_tidied(text))}"
+    elif titles := list(dict.fromkeys(excerpt(title, 50) for title, _ in others if title)):
+        more = f", and {len(titles) - _LISTED} more" if len(titles) > _LISTED else ""
+        yield f"**Also in the handoff, not shown here:** {'; '.join(titles[:_LISTED])}{more}."
+    elif others and handoff.format != "block":
+        yield "The handoff's opening lines are not shown here."
+    if older := handoff.reading.older_entries:
+        yield f"This is the newest entry of a log; {counted(older, 'older entry is', 'older entries are')} not shown."
+
+
+def _tidied(markdown: str) -> str:
+    """Without comments, and with headings that rank below the briefing's own."""
+    text = masked(markdown)
+    if "<!--" not in text and "# " not in text:
+        return text.strip("\n")
+    chunk = parse_chunk(text)
+    edits = [Edit(span, "") for span in chunk.comments]
+    edits += [
+        Edit(Span(each.span.start, each.span.start), "#" * (3 - each.level))
+        for each in chunk.headings
+        if each.level < 3 and text[each.span.start] == "#"
+    ]
+    return apply_edits(text, edits).strip("\n")
+
+
+def _cut(text: str) -> str:
+    kept = "\n".join(text[:_PART_CHARACTERS].split("\n")[:_PART_LINES])
+    rest = text[len(kept) :]
+    if rest.count("\n") <= 3 and len(rest) < 300:
+        return _closed(text)
+    amount = counted(rest.count("\n"), "more line") if rest.count("\n") > 1 else counted(len(rest), "more character")
+    return f"{_closed(kept.rstrip())}\n\n*… {amount} (`handoff receive --full`)*"
+
+
+def _closed(text: str) -> str:
+    """A fence that is left open would swallow the rest of the briefing."""
+    if not ("```" in text or "~~~" in text) or not (chunk := parse_chunk(text)).closer or not chunk.code_blocks:
+        return text
+    fence = re.match(r"\s*(`+|~+)", chunk.code_blocks[-1].of(text))
+    return f"{text}\n{fence[1]}" if fence else text
+
+
+def _commits(subject: Subject, full: bool) -> Iterator[str]:
+    commits = subject.facts.drift.commits_since if subject.facts.drift else None
+    if commits:
+        listed = _bullets([f"`{commit.short}` {excerpt(commit.subject)}" for commit in commits], full)
+        yield f"## 🕘 {counted(len(commits), 'Commit')} Since\n\n{listed}"
