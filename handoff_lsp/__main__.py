@@ -1,0 +1,18 @@
+"""The entry points. They import nothing until they know what is asked, since a hook runs on every edit."""
+
+import sys
+
+
+def main() -> None:
+    from handoff_lsp.cli.main import run
+
+    sys.exit(run(sys.argv[1:]))
+
+
+def serve() -> None:
+    sys.argv.insert(1, "server")
+    main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+from argparse import Namespace
+from pathlib import Path
+
+from handoff_lsp.app.project import Project, open_project
+from handoff_lsp.cli.terminal import warn
+from handoff_lsp.model.errors import HandoffError
+
+
+def current_project(arguments: Namespace, needs_config: bool = False) -> Project:
+    """A broken config stops only `check`. It must not stand between anyone and their handoff."""
+    project = open_project(Path.cwd(), arguments.memory_dir and arguments.memory_dir.expanduser())
+    if needs_config and project.places.config.error:
+        raise HandoffError(project.places.config.error)
+    for problem in project.config_problems:
+        warn(problem)
+    return project

@@ -1,0 +1,62 @@
+"""All output. Colour only on a terminal, and nothing in a handoff can drive one."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from handoff_lsp.syntax.secrets import masked
+from handoff_lsp.syntax.text import printable
+
+Styled = str | tuple[str, str]
+
+
+def is_interactive(arguments: Namespace) -> bool:
+    return not arguments.json and bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def say(*pieces: Styled) -> None:
+    """Each piece is text, or text and a rich style."""
+    styled = [
+        (printable(masked(text)), style) for text, style in ((p, "") if isinstance(p, str) else p for p in pieces)
+    ]
+    if sys.stdout.isatty() and any(style for _, style in styled):
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(soft_wrap=True).print(Text.assemble(*styled))
+    else:
+        print("".join(text for text, _ in styled))
+
+
+def show_markdown(text: str) -> None:
+    if not sys.stdout.isatty():
+        say(text.rstrip("\n"))
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    Console().print(Markdown(printable(masked(text)), hyperlinks=False))
+
+
+def show_json(shape: object) -> None:
+    print(json.dumps(shape, indent=2))
+
+
+def warn(message: str) -> None:
+    print(f"handoff: {printable(masked(message))}", file=sys.stderr)
+
+
+def ask(question: str) -> str:
+    """The end of input is an empty answer."""
+    try:
+        return input(f"{question} ").strip()
+    except EOFError:
+        print()
+        return ""
+
+
+def short_path(path: Path) -> str:
+    here = Path(os.path.realpath(os.curdir))
+    return str(path.relative_to(here) if path.is_relative_to(here) else path).replace("\n", "\\n")
