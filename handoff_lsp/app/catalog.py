@@ -129,7 +129,7 @@ class Catalog:
         try:
             modified = os.stat(entry.path).st_mtime
         except OSError:
-            modified = 0
+            modified = self.project.now.timestamp()
         record, text = Record(entry, local_time(modified), "file", modified), ""
         try:
             text = read_text_file(entry.path).text

@@ -84,6 +84,11 @@ def create(project: Project, request: Request) -> Created:
     return Created(record, examined, _prompt(request.format, path), list(dict.fromkeys(notes)))
 
 
+def empty_draft(project: Project, format_name: str) -> str:
+    """The text that `create` would write with no fields."""
+    return _compose(project, format_name, _draft(project, Request(format_name, Fields({}), placeholders=True), []), [])
+
+
 def formats_by_use(catalog: Catalog) -> list[str]:
     """The formats that can be written, with the one that the project uses first."""
     opened = (catalog.try_open(record) for record in catalog.records[:10])
@@ -129,7 +134,7 @@ def _require_fields(fields: Fields, status: BmadStatus, problems: list[str]) -> 
             f"so {', '.join(names)} cannot be read. Run BMAD's workflow-init, or create the file."
         )
     flags = ", ".join(f"--{key}" for _, key in missing)
-    raise MissingFields(" ".join([*problems, cause, f"Give {flags}, or go on with --placeholders."]), names)
+    raise MissingFields(" ".join([*problems, cause]), f"Give {flags}, or go on with --placeholders.")
 
 
 def _compose(project: Project, format_name: str, draft: Draft, notes: list[str], stamped: bool = True) -> str:

@@ -59,6 +59,11 @@ def restore(catalog: Catalog, opened: Opened) -> Outcome:
     return _outcome(catalog, opened, path, state_of(after, select(after), after.record_of(path)), notes)
 
 
+def save(catalog: Catalog, opened: Opened, text: str) -> None:
+    """Writes an editor's unsaved text, in the file's own encoding."""
+    shelves.rewrite(catalog.project.places, opened.record.entry, opened.file.source.encode(text), opened.file.data)
+
+
 def dismiss(catalog: Catalog, opened: Opened) -> None:
     """It stays pending, but brings no more prompts."""
     catalog.project.marks.add(opened.file.text, "dismissed")

@@ -29,7 +29,7 @@ def write(project: Project, request: Request, arguments: Namespace) -> int:
     except MissingFields as error:
         if not is_interactive(arguments):
             raise
-        say(f"⚠️ {error}")
+        say(f"⚠️ {error.cause}")
         if ask("Continue with placeholder value or cancel? (continue/cancel)").lower() not in ("continue", "y", "yes"):
             say("Cancelled. Nothing was written.")
             return 1

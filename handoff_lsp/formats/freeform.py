@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from handoff_lsp.formats.format import Format
 from handoff_lsp.formats.logs import entries_newest_first
 from handoff_lsp.formats.outline import Node, body_between, outline
-from handoff_lsp.formats.vocabulary import Match, match_part
+from handoff_lsp.formats.vocabulary import Match, match_part, urgency
 from handoff_lsp.model.handoff import Reading, Section
 from handoff_lsp.syntax.blocks import BOLD_LEVEL, LABEL_LEVEL, Heading
 from handoff_lsp.syntax.document import Document
@@ -14,7 +14,8 @@ from handoff_lsp.syntax.labels import scan_labels, words_of
 from handoff_lsp.syntax.text import Span
 
 _NEXT_LABEL = re.compile(
-    r"(?:(?:immediate|recommended|the|suggested) )?(?:next(?: \w+)?|up next|what s next|to ?do|remaining(?: work)?)"
+    r"(?:(?:immediate|recommended|the|suggested) )?"
+    r"(?:next(?: \w+)?|up next|what s next|to ?do|remaining(?: work)?|to (?:continue|resume))"
 )
 _TITLE_PREFIX = re.compile(r"^\W*(?:(?:next )?session[ -])?hand-?off(?: document| notes?)?\s*(?:[:—–]|- )\s*", re.I)
 
@@ -29,7 +30,7 @@ def read(document: Document) -> Reading:
         summary = next((node.heading.title for node in _newest_entries(nodes)), summary)
 
     ranked = [each for node in current for each in _sections(document, node, nodes, {id(n) for n in older})]
-    sections = [section for section, _ in sorted(ranked, key=lambda each: each[0].part == "next" and not each[1])]
+    sections = [section for section, _ in sorted(ranked, key=_order)]
     if not _has_next(sections):
         sections = _with_next(document, sections, current, older)
     first = headings[0].span.start if headings else len(document.text)
@@ -37,7 +38,15 @@ def read(document: Document) -> Reading:
     if opening.end > opening.start:
         sections.insert(0, Section(None, "", Span(opening.start, opening.start), opening))
     declared = document.front_matter and document.front_matter.get("topic", "title", "summary", "description")
-    return Reading(sections, declared or (summary and _TITLE_PREFIX.sub("", summary)), len(older))
+    summary = _TITLE_PREFIX.sub("", summary or "")
+    # `Handoff`, `Date` and `2026-03-01` say nothing of the work; a part will say more.
+    says_something = re.search(r"[^\W\d_]{2}", re.sub(r"(?i)hand-?off|session|date", "", summary))
+    return Reading(sections, declared or (summary if says_something else None), len(older))
+
+
+def _order(ranked: tuple[Section, bool]) -> int:
+    section, strong = ranked
+    return urgency(words_of(section.title), strong) if section.part == "next" else 0
 
 
 def _match(heading: Heading) -> Match | None:

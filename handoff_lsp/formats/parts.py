@@ -64,11 +64,12 @@ def lead(handoff: Handoff, part: Part, edits: Sequence[Edit] = ()) -> str | None
         for text, introduces in _statements(masked(section_text(handoff, section, edits)[:20_000])):
             if "<TODO:" in text or (part == "next" and _FINISHED.match(text)):
                 continue
-            said.append(text.rstrip(":") if introduces else text)
+            said.append(text)
             if not introduces or len(said) == 3:
                 break
         if said:
-            return excerpt(": ".join(said), 300)
+            lead_in = "".join(each + (" " if each.endswith((":", ".")) else " › ") for each in said[:-1])
+            return excerpt(lead_in + said[-1], 300)
     return None
 
 
@@ -96,7 +97,8 @@ def _statements(markdown: str) -> list[tuple[str, bool]]:
         text = (
             _MARKUP.sub("", source).replace("**", "") if source[0] != "|" else source.strip("| ").replace(" | ", " · ")
         )
-        statements.append((text, source.startswith("#") or text.endswith(":") or source == f"**{text}**"))
+        is_heading = source.startswith("#") or source == f"**{text}**"
+        statements.append((text, is_heading or text.endswith(":") or (" in order" in text and not _ITEM.match(source))))
     return statements
 
 
@@ -117,4 +119,7 @@ def restart_prompt(handoff: Handoff) -> str:
         command = fenced[2] or fenced[4]
     if not command or "<TODO:" in command or says_nothing(command):
         command = f"Read the handoff {handoff.path} and continue from it."
+    elif handoff.format == "bmad":
+        # BMAD's command, such as `Begin next phase`, means little without the handoff.
+        command = f"Read the handoff {handoff.path}, then: {command}"
     return printable(masked(command))

@@ -42,6 +42,7 @@ _OPEN_WORK = (
     r"|\bpending\b|\bnot (yet )?(done|started|finished|implemented|completed?)\b|^outstanding|\bloose ends\b"
     r"|\b(work|action|execution|implementation) plan\b|^plan$|\bpriorities\b|^priority (impro|order|task|act)"
     r"|\brecommend\w+( \w+)?$|\bfuture (work|steps)\b|^backlog\b|^roadmap|^upcoming|^pendientes?$"
+    r"|\bmilestones? (order|and gates)\b|^(?!.*yesterday).* tomorrow$"
 )
 _BLOCKERS = r"\bblock(ers?|ed|ing)\b|\bunresolved\b|\bopen (questions?|issues?|problems?)\b|阻塞|ブロッカー"
 _KNOWN_FAULTS = r"\bknown (\w+ )?(issues?|limitations?|gaps?|bugs?|problems?|failures?)\b|\brisks?\b|已知问题|課題"
@@ -79,6 +80,15 @@ _ROWS: tuple[tuple[str, Match | None], ...] = (
     (_SUMMARY, Match("status", False)),
     (_CONTEXT, Match("context", False)),
 )
+
+
+def urgency(words: str, strong: bool) -> int:
+    """Orders the sections of `next`, so that the first line of the first one is the thing to do first."""
+    if re.search(r"\b(after|later|future|optional|long term|quick start)\b", words) and not words.startswith(
+        "next step"
+    ):
+        return 3
+    return 0 if re.search(r"^next$|\bnext (steps?|actions?|up)\b|^immediate", words) else 1 if strong else 2
 
 
 @lru_cache(maxsize=2048)

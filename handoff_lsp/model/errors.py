@@ -25,6 +25,6 @@ class WouldReplace(HandoffError):
 class MissingFields(HandoffError):
     """A BMAD handoff lacks required fields, and placeholders were not allowed."""
 
-    def __init__(self, message: str, names: list[str]) -> None:
-        super().__init__(message)
-        self.names = names
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause = cause

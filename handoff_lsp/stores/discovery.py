@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -46,13 +47,14 @@ def is_session_name(name: str) -> bool:
     return bool(re.search(r"20\d\d ?\d\d ?\d\d", words)) or not _NOT_A_SESSION.search(words)
 
 
-def survey(places: Places) -> Survey:
-    search = _Search(places)
+def survey(places: Places, unsaved: Collection[Path] = ()) -> Survey:
+    """`unsaved` files exist only in an editor, and are found as if they were on disk."""
+    search = _Search(places, unsaved)
     root = places.bounds.root
     search.memory_directory()
     search.files(places.serena, by_name=True, deep=True)
     docs = (folder for folder, _ in search.walk(root / "docs") if folder.name.lower() in _FOLDER_NAMES)
-    at_root = (Path(each.path) for each in search.listing(root) if each.name.lower() in _FOLDER_NAMES)
+    at_root = (root / each.name for each in search.listing(root) if each.name.lower() in _FOLDER_NAMES)
     for folder in dict.fromkeys([places.local, *(root / name for name in _FOLDERS), *at_root, *docs]):
         search.files(folder, by_name=False, deep=True)
     for name in _BY_NAME:
@@ -88,30 +90,39 @@ def _glob_pattern(glob: str) -> re.Pattern[str]:
     return re.compile(("" if "/" in glob else "(?:.*/)?") + "".join(pieces) + "(?:/|$)")
 
 
+class _Child(NamedTuple):
+    name: str
+    is_folder: bool
+
+
 class _Search:
-    def __init__(self, places: Places) -> None:
-        self.places = places
-        self.found: dict[str, Entry] = {}
-        self.listings: dict[str, list[os.DirEntry[str]]] = {}
+    def __init__(self, places: Places, unsaved: Collection[Path]) -> None:
+        self.places, self.unsaved = places, unsaved
+        self.found: dict[Path, Entry] = {}
+        self.listings: dict[str, list[_Child]] = {}
 
     def add(self, entry: Entry) -> None:
-        if not (os.path.islink(entry.path) and self.places.bounds.leads_out(entry.path)):
-            self.found.setdefault(str(entry.path), entry)
+        self.found.setdefault(entry.path, entry)
 
-    def listing(self, folder: Path) -> list[os.DirEntry[str]]:
+    def listing(self, folder: Path) -> list[_Child]:
         if str(folder) not in self.listings:
-            try:
-                listing = [] if self.places.bounds.leads_out(folder) else list(os.scandir(folder))
-            except OSError:
-                listing = []
-            self.listings[str(folder)] = listing
+            leads_out = self.places.bounds.leads_out
+            below = (path.relative_to(folder).parts for path in self.unsaved if folder in path.parents)
+            children = [_Child(parts[0], len(parts) > 1) for parts in below]
+            with suppress(OSError):
+                children += [
+                    _Child(each.name, each.is_dir(follow_symlinks=False))
+                    for each in (() if leads_out(folder) else os.scandir(folder))
+                    if not (each.is_symlink() and leads_out(each.path))
+                ]
+            self.listings[str(folder)] = children
         return self.listings[str(folder)]
 
-    def walk(self, folder: Path, depth: int = _MAX_DEPTH) -> Iterator[tuple[Path, list[os.DirEntry[str]]]]:
+    def walk(self, folder: Path, depth: int = _MAX_DEPTH) -> Iterator[tuple[Path, list[_Child]]]:
         listing = self.listing(folder)
         yield folder, listing
         for each in listing if depth else ():
-            if each.is_dir(follow_symlinks=False) and each.name[0] != "." and each.name not in _PASSED_OVER:
+            if each.is_folder and each.name[0] != "." and each.name not in _PASSED_OVER:
                 yield from self.walk(folder / each.name, depth - 1)
 
     def memory_directory(self) -> None:
@@ -138,6 +149,6 @@ class _Search:
             in_folder = not by_name or any(name in _FOLDER_NAMES for name in below)
             for each in listing:
                 name = each.name.lower()
-                is_candidate = name.endswith(".md") and (in_folder or "handoff" in name) and each.path not in self.found
-                if is_candidate and is_session_name(name) and not each.is_dir():
+                is_candidate = name.endswith(".md") and (in_folder or "handoff" in name) and not each.is_folder
+                if is_candidate and is_session_name(name):
                     self.add(Entry(folder / each.name, store, shelf, in_folder))

@@ -1,0 +1,139 @@
+"""The six commands. Each returns the command line's JSON at once, and never waits for the user."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from handoff_lsp.app import create, lifecycle, shapes
+from handoff_lsp.app.catalog import Catalog, Opened, Record
+from handoff_lsp.app.fields import parse_fields
+from handoff_lsp.app.fix import repair_pointer
+from handoff_lsp.app.listing import list_handoffs
+from handoff_lsp.app.receive import receive
+from handoff_lsp.app.selection import named, named_or_selected
+from handoff_lsp.app.shapes import Json
+from handoff_lsp.lsp.briefings import open_briefing
+from handoff_lsp.lsp.documents import save_edits
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.lsp.state import Folder
+from handoff_lsp.lsp.uris import uri_of
+from handoff_lsp.model.errors import HandoffError, NothingChosen
+
+
+class Call(NamedTuple):
+    folder: Folder
+    which: str | None = None
+    format: str = "memory"
+    fields: object = None
+    force: bool = False
+    placeholders: bool = False
+    save: bool = True
+    all: bool = False
+    full: bool = False
+    show: bool = True
+    """False asks for the JSON alone."""
+
+
+async def create_handoff(session: Session, call: Call) -> Json:
+    fields = parse_fields({} if call.fields is None else call.fields, call.format)
+    request = create.Request(call.format, fields, call.save, call.force, call.placeholders)
+    async with session.acting:
+        project = await asyncio.to_thread(call.folder.project)
+        if call.format == "memory" and (call.force or not fields.is_empty):
+            await save_edits(session, call.folder, project.places.active)
+        created = await asyncio.to_thread(create.create, project, request)
+    session.refresh(call.folder)
+    if call.show and created.record:
+        lines = created.examined.handoff.document.lines
+        errors = (finding.span.start for finding in created.examined.findings if finding.severity == "error")
+        session.spawn(session.client.show(created.record.path, lines.position(next(errors, 0))[0] + 1))
+    return shapes.create_json(created)
+
+
+async def receive_handoff(session: Session, call: Call) -> Json:
+    def work() -> Json:
+        return shapes.receive_json(receive(call.folder.catalog(), call.which), call.full)
+
+    async with session.acting:
+        result = await asyncio.to_thread(work)
+        if result["handoff"]:
+            result["uri"] = (await open_briefing(session, call.folder, Path(result["handoff"]["path"]))).uri
+            if call.show:
+                session.spawn(session.client.show(result["uri"]))
+    return result
+
+
+async def resume_handoff(session: Session, call: Call) -> Json:
+    result = await _act(session, call, lifecycle.resume, named_or_selected)
+    if call.show and result["handoff"]:
+        session.client.hand_over("Restart command", result["prompt"])
+    return result
+
+
+async def archive_handoff(session: Session, call: Call) -> Json:
+    return await _act(session, call, lifecycle.archive, named_or_selected)
+
+
+async def restore_handoff(session: Session, call: Call) -> Json:
+    def find(catalog: Catalog, which: str | None) -> Record:
+        if not which:
+            raise HandoffError('Say which handoff to restore, with "which" or "uri".')
+        return named(catalog, which, shelved=True)
+
+    return await _act(session, call, lifecycle.restore, find)
+
+
+async def list_all(session: Session, call: Call) -> Json:
+    return await asyncio.to_thread(lambda: shapes.list_json(list_handoffs(call.folder.catalog(), call.all)))
+
+
+async def history(folder: Folder) -> list[Json]:
+    """Kept until the next scan, since the symbol search asks on every keystroke."""
+    if folder.listed is not None:
+        return folder.listed
+    scan = folder.scan
+    listed: list[Json] = (await asyncio.to_thread(lambda: shapes.list_json(list_handoffs(folder.catalog(), True))))[
+        "handoffs"
+    ]
+    if folder.scan is scan:
+        folder.listed = listed
+    return listed
+
+
+async def mend_pointer(session: Session, call: Call) -> None:
+    async with session.acting:
+        await asyncio.to_thread(lambda: repair_pointer(call.folder.catalog()))
+    session.refresh(call.folder)
+
+
+async def _act(
+    session: Session,
+    call: Call,
+    action: Callable[[Catalog, Opened], lifecycle.Outcome],
+    find: Callable[[Catalog, str | None], Record],
+) -> Json:
+    def work(path: Path) -> lifecycle.Outcome:
+        catalog = call.folder.catalog()
+        return action(catalog, catalog.must_open(catalog.record_of(path)))
+
+    async with session.acting:
+        catalog = await asyncio.to_thread(call.folder.catalog)
+        try:
+            path = (await asyncio.to_thread(find, catalog, call.which)).path
+        except NothingChosen as error:
+            if call.show:
+                session.client.tell(str(error))
+            return shapes.VERSION | {"handoff": None, "reason": str(error)}
+        for affected in {path, catalog.project.places.active} if action is lifecycle.restore else {path}:
+            await save_edits(session, call.folder, affected)
+        outcome = await asyncio.to_thread(work, path)
+    if outcome.record.path != path:
+        buffer = session.buffer_of(path)
+        session.client.notify(
+            "handoff/moved", {"from": buffer.uri if buffer else uri_of(path), "to": uri_of(outcome.record.path)}
+        )
+    for note in outcome.notes:
+        session.client.tell(note)
+    session.refresh(call.folder)
+    return shapes.outcome_json(outcome)

@@ -1,0 +1,103 @@
+"""Everything the server asks of the editor, in whichever way that editor supports.
+
+A client that sets `experimental.handoffUi` draws its own pickers and takes the `handoff/…` messages.
+"""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from handoff_lsp.lsp.positions import Positions
+from handoff_lsp.lsp.uris import uri_of
+from handoff_lsp.syntax.secrets import masked
+from handoff_lsp.syntax.text import Lines, one_line
+
+logger = logging.getLogger(__name__)
+
+
+class Option(NamedTuple):
+    label: str
+    description: str = ""
+
+
+class Client:
+    def __init__(self, server: LanguageServer) -> None:
+        self.server = server
+
+    def can(self, capability: str) -> Any:
+        value: Any = self.server.client_capabilities
+        for name in capability.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    @property
+    def draws(self) -> bool:
+        experimental = self.can("experimental")
+        return isinstance(experimental, dict) and bool(experimental.get("handoffUi"))
+
+    @property
+    def has_virtual_documents(self) -> bool:
+        return self.can("workspace.text_document_content") is not None
+
+    def positions(self, lines: Lines) -> Positions:
+        encoding = self.server.workspace.position_encoding or "utf-16"
+        return Positions(lines, getattr(encoding, "value", encoding))
+
+    async def request(self, method: str, params: object = None) -> Any:
+        """None if the client declines."""
+        try:
+            return await self.server.protocol.send_request_async(method, params)
+        except JsonRpcException as error:
+            logger.info("The client declined %s: %s", method, error)
+            return None
+
+    def notify(self, method: str, params: object) -> None:
+        if self.draws:
+            self.server.protocol.notify(method, params)
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.server.window_show_message(types.ShowMessageParams(kind, _plain(message)))
+
+    async def ask(self, message: str, actions: Sequence[str]) -> str | None:
+        items = [types.MessageActionItem(action) for action in actions]
+        params = types.ShowMessageRequestParams(types.MessageType.Info, _plain(message), items)
+        answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
+        return answer.title if answer else None
+
+    async def pick(self, title: str, options: Sequence[Option]) -> int | None:
+        if self.draws:
+            items = [{"label": _plain(label), "description": _plain(description)} for label, description in options]
+            index = await self.request("handoff/pick", {"title": _plain(title), "items": items})
+            return index if isinstance(index, int) and 0 <= index < len(options) else None
+        labels = [_plain(f"{number}. {option.label}") for number, option in enumerate(options, 1)]
+        answer = await self.ask(title, labels)
+        return labels.index(answer) if answer in labels else None
+
+    async def confirm(self, question: str, action: str) -> bool:
+        if self.draws:
+            return await self.request("handoff/confirm", {"question": _plain(question), "action": action}) is True
+        return await self.ask(question, [action, "Cancel"]) == action
+
+    async def show(self, target: Path | str, line: int | None = None) -> None:
+        uri = uri_of(target) if isinstance(target, Path) else target
+        start = types.Position(line - 1, 0) if line else None
+        params = types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(start, start) if start else None)
+        if not (self.can("window.show_document.support") and await self.request(types.WINDOW_SHOW_DOCUMENT, params)):
+            self.tell(f"Open {target}")
+
+    def hand_over(self, title: str, prompt: str) -> None:
+        """Gives the user a prompt to send. `line` is for a terminal, where a newline would submit it."""
+        if self.draws:
+            self.notify("handoff/prompt", {"title": _plain(title), "text": prompt, "line": one_line(prompt)})
+        else:
+            self.tell(f"{title}: {prompt}")
+
+
+def _plain(message: str) -> str:
+    """VS Code makes `[text](command:…)` in a notification a link that runs the command."""
+    return one_line(masked(message)).replace("](", "] (")

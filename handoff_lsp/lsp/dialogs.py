@@ -1,0 +1,176 @@
+"""Conversations with the user. They run in the background, because a question may never be answered."""
+
+import asyncio
+from datetime import datetime
+from pathlib import Path
+
+from handoff_lsp.app import lifecycle
+from handoff_lsp.app.create import formats_by_use
+from handoff_lsp.app.facts import previous_of
+from handoff_lsp.app.receive import Received, cited_files, question_prompt, receive, serena_memories
+from handoff_lsp.app.shapes import Json
+from handoff_lsp.briefing.briefing import Subject
+from handoff_lsp.lsp import actions
+from handoff_lsp.lsp.actions import Call
+from handoff_lsp.lsp.client import Option
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.lsp.state import Folder
+from handoff_lsp.model.errors import HandoffError, MissingFields, WouldReplace
+from handoff_lsp.model.facts import STALE_AFTER
+from handoff_lsp.syntax.dates import age
+from handoff_lsp.syntax.secrets import excerpt, masked
+
+_FORMATS = {
+    "memory": Option("Active handoff", "handoff_active.md in the memory directory"),
+    "bmad": Option("BMAD handoff", "for the next agent, in Serena's store"),
+    "block": Option("HANDOFF block", "three to five bullets from git and .planning/"),
+}
+
+
+async def offer_pending(session: Session, folder: Folder) -> None:
+    scan, client = folder.scan, session.client
+    pending, tied = (scan.pending, scan.selection.candidates) if scan else (None, ())
+    record = pending.record if pending else next(iter(tied), None)
+    if not (scan and record) or (pending and pending.is_dismissed):
+        return
+    if scan.project.now - record.created > STALE_AFTER and not (pending and pending.is_active):
+        return
+    if pending is None:
+        if await client.ask(f"{len(tied)} handoffs from the same time are pending.", ["Review"]):
+            await guided_receive(session, Call(folder))
+        return
+    where = f" in {folder.path.name}" if len(session.folders) > 1 else ""
+    summary = excerpt(pending.summary or record.name, 120).rstrip(".")
+    question = (
+        f"Pending handoff{where} ({age(record.created, scan.project.now)}): {summary}. Continue from where it left off?"
+    )
+    answer = await client.ask(question, ["Continue", "Review", "Start fresh"])
+    if answer is None:
+        return
+    await session.refresh(folder)
+    current, call = folder.scan.pending if folder.scan else None, Call(folder, str(record.path))
+    if current is None:
+        client.tell("That handoff is no longer pending.")
+    elif answer != "Review" and (current.record.path, current.record.created) != (record.path, record.created):
+        await offer_pending(session, folder)  # the answer was about a handoff that has been replaced since
+    elif answer == "Continue":
+        await actions.resume_handoff(session, call)
+    elif answer == "Review":
+        await actions.receive_handoff(session, Call(folder))
+    else:
+        catalog = await asyncio.to_thread(folder.catalog)
+        await asyncio.to_thread(lambda: lifecycle.dismiss(catalog, catalog.must_open(catalog.record_of(record.path))))
+
+
+async def guided_create(session: Session, call: Call) -> None:
+    client = session.client
+    formats = await asyncio.to_thread(lambda: formats_by_use(call.folder.catalog()))
+    if (index := await client.pick("Which kind of handoff?", [_FORMATS[name] for name in formats])) is None:
+        return
+    call = call._replace(format=formats[index])
+    try:
+        result = await actions.create_handoff(session, call)
+    except WouldReplace:
+        if not await client.confirm(
+            "A handoff is pending. Replace it with a new draft? It can be restored.", "Replace"
+        ):
+            return
+        result = await actions.create_handoff(session, call._replace(force=True))
+    except MissingFields as error:
+        if not await client.confirm(f"{error.cause} Continue with placeholder values?", "Continue"):
+            return
+        result = await actions.create_handoff(session, call._replace(placeholders=True))
+    for note in (note for note in result["notes"] if "passed over" in note or "not updated" in note):
+        client.tell(note)
+    if call.format == "bmad":
+        client.hand_over(f"Saved {result['handoff']['name']}. Prompt for the next session", result["prompt"])
+
+
+async def guided_receive(session: Session, call: Call) -> None:
+    await follow_up(session, call, await actions.receive_handoff(session, call))
+
+
+async def follow_up(session: Session, call: Call, result: Json) -> None:
+    """After a `receive` that chose nothing: the tie, or the ways to go on."""
+    if result["candidates"]:
+        await _pick_and_receive(
+            session, call, "Multiple handoffs found. Which one would you like to receive?", result["candidates"]
+        )
+    elif result["handoff"] is None:
+        places = (await asyncio.to_thread(call.folder.project)).places
+        looked = f"Looked in {places.memory}, {places.serena} and the project's usual places."
+        offers = ["Create", "List all", *(["List memories"] if places.serena.is_dir() else [])]
+        answer = await session.client.ask(f"{result['reason']} {looked}", offers)
+        if answer == "Create":
+            await guided_create(session, call)
+        elif answer == "List all":
+            await choose(session, call)
+        elif answer:
+            names = await asyncio.to_thread(lambda: serena_memories(call.folder.catalog()))
+            if (index := await session.client.pick("Serena's memories", [Option(name) for name in names])) is not None:
+                await session.client.show(places.serena / f"{names[index]}.md")
+
+
+async def choose(session: Session, call: Call) -> None:
+    if handoffs := await actions.history(call.folder):
+        await _pick_and_receive(session, call, "All handoffs", handoffs)
+    else:
+        session.client.tell("This project has no handoffs yet. Write one with Handoff: Create.")
+
+
+async def guided_restore(session: Session, call: Call) -> None:
+    shelved = [
+        each for each in await actions.history(call.folder) if each["state"] in ("archived", "resumed", "replaced")
+    ]
+    if not shelved:
+        session.client.tell("There is no archived handoff to restore.")
+    elif (index := await session.client.pick("Restore which handoff?", list(map(_option, shelved)))) is not None:
+        await actions.restore_handoff(session, call._replace(which=shelved[index]["path"]))
+
+
+async def read_file(session: Session, call: Call) -> None:
+    received, subject = await _briefed(call)
+    if not (paths := cited_files(subject)):
+        session.client.tell("The handoff cites no file that exists here.")
+    elif (index := await session.client.pick("Read which file?", [Option(path) for path in paths])) is not None:
+        await session.client.show(received.catalog.project.bounds.root / paths[index])
+
+
+async def ask_question(session: Session, call: Call) -> None:
+    _, subject = await _briefed(call)
+    session.client.hand_over("Add your question, and send it to your agent", question_prompt(subject.handoff))
+
+
+async def read_in_full(session: Session, call: Call) -> None:
+    _, subject = await _briefed(call)
+    await session.client.show(subject.handoff.path)
+
+
+async def previous_version(session: Session, call: Call) -> Json | None:
+    """What the diff editor shows on its left."""
+    received, subject = await _briefed(call)
+    record = await asyncio.to_thread(received.catalog.record_of, subject.handoff.path)
+    previous = await asyncio.to_thread(previous_of, received.catalog, record, subject.handoff.branch)
+    if previous is None:
+        return None
+    return {
+        "name": "previous version" if previous.path == record.path else previous.path.name,
+        "text": masked(previous.text),
+    }
+
+
+async def _briefed(call: Call) -> tuple[Received, Subject]:
+    received = await asyncio.to_thread(lambda: receive(call.folder.catalog(), call.which))
+    if received.subject is None:
+        raise HandoffError(received.reason)
+    return received, received.subject
+
+
+async def _pick_and_receive(session: Session, call: Call, title: str, handoffs: list[Json]) -> None:
+    if (index := await session.client.pick(title, list(map(_option, handoffs)))) is not None:
+        await actions.receive_handoff(session, call._replace(which=handoffs[index]["path"]))
+
+
+def _option(handoff: Json) -> Option:
+    written = age(datetime.fromisoformat(handoff["created"]), datetime.now().astimezone())
+    return Option(Path(handoff["path"]).stem, " · ".join(filter(None, [handoff["state"], written, handoff["summary"]])))

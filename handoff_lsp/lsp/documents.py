@@ -1,0 +1,171 @@
+"""Opening, editing, saving and closing files."""
+
+import asyncio
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from lsprotocol import types
+
+from handoff_lsp.app import lifecycle
+from handoff_lsp.app.check import Target
+from handoff_lsp.app.fix import stamp_edit
+from handoff_lsp.app.project import Project
+from handoff_lsp.app.selection import select
+from handoff_lsp.app.stamping import lacks_citations
+from handoff_lsp.context.worktree import find_work_tree
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.lsp.state import Buffer, Folder
+from handoff_lsp.lsp.uris import BRIEFING_SUFFIX, path_of
+from handoff_lsp.model.bounds import read_text_file
+from handoff_lsp.model.errors import HandoffError, Unreadable
+from handoff_lsp.stores.discovery import survey
+from handoff_lsp.syntax.text import Edit, Lines, apply_edits, line_end_of, well_formed, with_lf
+
+_PATIENCE_WITH_GIT = 1.0
+
+
+async def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    path = path_of(document.uri)
+    if path and not path.name.endswith(BRIEFING_SUFFIX):
+        buffer = session.buffers[document.uri] = Buffer(document.uri, path, _clean(document.text), document.version)
+        buffer.opening = session.spawn(_adopt(session, buffer))
+
+
+async def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
+    if (buffer := session.buffers.get(params.text_document.uri)) and params.content_changes:
+        buffer.text, buffer.version = _clean(params.content_changes[-1].text), params.text_document.version
+        if buffer.project:
+            session.examine(buffer)
+
+
+async def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
+    buffer = session.buffers.pop(params.text_document.uri, None)
+    if not (buffer and buffer.folder):
+        return
+    folder = buffer.folder
+    if not folder.in_workspace and all(other.folder is not folder for other in session.buffers.values()):
+        session.folders = [each for each in session.folders if each is not folder]
+        session.publish_closed()
+    elif buffer.project:
+        session.refresh(folder)
+
+
+async def will_save(session: Session, params: types.WillSaveTextDocumentParams) -> list[types.TextEdit]:
+    buffer = session.buffers.get(params.text_document.uri)
+    text = buffer.text if buffer else ""
+    edit = await _stamp_edit(session, buffer) if buffer else None
+    return session.client.positions(Lines(with_lf(text))).edits([edit], line_end_of(text)) if edit else []
+
+
+async def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
+    """Stamps the citations here too, for clients that do not ask before they save."""
+    buffer = session.buffers.get(params.text_document.uri)
+    if not (buffer and buffer.folder and buffer.project):
+        return
+    text = buffer.text
+    buffer.on_disk = with_lf(text)
+    edit = await _stamp_edit(session, buffer)
+    if edit and session.client.can("workspace.apply_edit"):
+        edits = session.client.positions(Lines(with_lf(text))).edits([edit], line_end_of(text))
+        request = types.ApplyWorkspaceEditParams(types.WorkspaceEdit({buffer.uri: edits}), "Stamp citations")
+        session.spawn(session.client.request(types.WORKSPACE_APPLY_EDIT, request))
+    elif edit:
+        await session.spawn(
+            asyncio.to_thread(_write, buffer.folder, buffer.path, apply_edits(text, [edit]), buffer.on_disk)
+        )
+    session.refresh(buffer.folder)
+
+
+async def note_reloads(session: Session, folder: Folder) -> None:
+    """An editor that reloads a changed file says so only as an edit."""
+    for buffer in [each for each in session.buffers.values() if each.folder is folder and each.project]:
+        if (on_disk := await asyncio.to_thread(_text_on_disk, buffer.path)) == with_lf(buffer.text):
+            buffer.on_disk = on_disk
+
+
+async def save_edits(session: Session, folder: Folder, path: Path) -> None:
+    """Puts unsaved edits on disk before a command moves or replaces the file."""
+    buffer = session.buffer_of(path)
+    if buffer is None:
+        return
+    if session.client.draws:
+        if await session.client.request("handoff/save", {"uri": buffer.uri}) is not True:
+            raise HandoffError(f"{path.name} has unsaved edits that could not be saved. Save or revert it first.")
+    elif with_lf(buffer.text) != buffer.on_disk:
+        text = buffer.text
+        await asyncio.to_thread(_write, folder, path, text, buffer.on_disk)
+        buffer.on_disk = with_lf(text)
+
+
+def _write(folder: Folder, path: Path, text: str, last_agreed: str | None) -> None:
+    catalog = folder.catalog()
+    opened = catalog.try_open(catalog.record_of(path))
+    if opened and opened.file.text == with_lf(text):
+        return
+    if not opened or opened.file.text != last_agreed:
+        raise HandoffError(f"{path.name} has unsaved edits, and the file on disk differs too. Save or revert it first.")
+    lifecycle.save(catalog, opened, with_lf(text).replace("\n", line_end_of(opened.file.source.raw)))
+
+
+async def _stamp_edit(session: Session, buffer: Buffer) -> Edit | None:
+    """None too if the text changed while it was worked out."""
+    text, folder = buffer.text, buffer.folder
+    if not (folder and buffer.project):
+        return None
+    await session.examine(buffer)
+    if not (buffer.examined and lacks_citations(buffer.examined.handoff)):
+        return None
+
+    def work() -> Edit | None:
+        catalog = folder.catalog()
+        return stamp_edit(Target(catalog, select(catalog), catalog.record_of(buffer.path), True), text)
+
+    edit = await asyncio.to_thread(work)
+    return edit if text == buffer.text else None
+
+
+async def _adopt(session: Session, buffer: Buffer) -> None:
+    await session.configured.wait()
+    folder, buffer.path, project = await asyncio.to_thread(_place, list(session.folders), buffer.path)
+    buffer.on_disk = await asyncio.to_thread(_text_on_disk, buffer.path) if project else ""
+    if folder is None or session.buffers.get(buffer.uri) is not buffer or not (project or folder in session.folders):
+        return
+    if folder not in session.folders:
+        folder = next((each for each in session.folders if each.path == folder.path), folder)
+        session.folders += [] if folder in session.folders else [folder]
+    buffer.folder, buffer.project = folder, project
+    if project:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(session.refresh(folder), _PATIENCE_WITH_GIT)
+        await session.examine(buffer)
+
+
+def _place(folders: list[Folder], path: Path) -> tuple[Folder | None, Path, Project | None]:
+    """The folder that a file belongs to, its name there, and the project if the file is a handoff."""
+    tree = find_work_tree(path.parent)
+    projects = sorted(((each, each.project()) for each in folders), key=lambda pair: -len(pair[1].bounds.root.parts))
+    keepers = [(folder, project) for folder, project in projects if project.keeps(project.located(path))]
+    if "handoff" in str(path).lower() or path.name.startswith(".continue-here"):
+        # It may belong to a repository inside the workspace, or to none of its folders.
+        outer = (each for each in path.parents if each.name in (".handoffs", "handoffs", "docs", ".serena", ".claude"))
+        own = Folder(tree.bounds.root if tree.git_dir else [path, *outer][-1].parent, in_workspace=False)
+        keepers += [(own, own.project())] if tree.git_dir or not keepers else []
+    for folder, project in keepers:
+        located = project.located(path)
+        unsaved = [] if os.path.lexists(located) else [located]
+        if any(entry.path == located for entry in survey(project.places, unsaved).entries):
+            return folder, located, project
+    return (keepers[0][0], keepers[0][1].located(path), None) if keepers else (None, path, None)
+
+
+def _text_on_disk(path: Path) -> str | None:
+    try:
+        return read_text_file(path).text
+    except Unreadable:
+        return "" if os.path.lexists(path) else None
+
+
+def _clean(text: str) -> str:
+    return well_formed(text.removeprefix("\ufeff"))

@@ -1,0 +1,94 @@
+"""Quick fixes, fix-all, and the actions that create and archive."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types
+
+from handoff_lsp.lsp.diagnostics import to_diagnostic
+from handoff_lsp.lsp.features.view import View, view_of
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.lsp.state import Folder
+from handoff_lsp.lsp.uris import uri_of
+from handoff_lsp.model.finding import Finding
+from handoff_lsp.rules.fixes import compatible_edits, fixed, is_safe
+from handoff_lsp.rules.registry import run_rules
+from handoff_lsp.syntax.text import Edit, Span, apply_edits
+
+QUICK_FIX = types.CodeActionKind.QuickFix.value
+FIX_ALL = "source.fixAll.handoff"
+SOURCE = "source.handoff"
+
+_MAX_FIXES = 50
+
+
+async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, only = params.text_document.uri, params.context.only
+
+    def is_wanted(kind: str) -> bool:
+        return not only or any(f"{kind}.".startswith(f"{getattr(each, 'value', each)}.") for each in only)
+
+    view, buffer = await view_of(session, uri), session.buffers.get(uri)
+    folder = view.folder if view else buffer.folder if buffer else None
+    actions: list[types.CodeAction] = []
+    if view and not view.is_briefing:
+        actions += _quick_fixes(session, view, params)
+        if is_wanted(FIX_ALL) and (edits := await asyncio.to_thread(_all_safe_edits, view)):
+            actions.append(types.CodeAction("Fix all safe handoff problems", FIX_ALL, edit=_edit(view, uri, edits)))
+    elif dangling := [each for each in params.context.diagnostics if each.code == "memory-pointer"]:
+        command = types.Command("Remove the pointer", "handoff.repairPointer", arguments=[{"uri": uri}])
+        actions.append(types.CodeAction(command.title, QUICK_FIX, dangling, True, command=command))
+    commands = [*(_on_handoff(view, uri) if view else ()), *([_create(folder)] if folder else ())]
+    actions += [types.CodeAction(command.title, SOURCE, command=command) for command in commands]
+    return [action for action in actions if is_wanted(str(action.kind))]
+
+
+def _quick_fixes(session: Session, view: View, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
+    uri, lines = params.text_document.uri, view.document.lines
+    start, end = lines.start(params.range.start.line), lines.span(params.range.end.line).end
+    on_lines = [each for each in view.examined.findings if each.span.start <= end and each.span.end >= start]
+    first, last = view.positions.offset(params.range.start), view.positions.offset(params.range.end)
+    chosen = [each for each in on_lines if each.span.start <= last and each.span.end >= first] or on_lines
+    for finding in chosen[:_MAX_FIXES]:
+        diagnostics = [to_diagnostic(session.client, view.positions, finding)]
+        if (fix := finding.fix) and fix.repairs_pointer:
+            command = types.Command(fix.title, "handoff.repairPointer", arguments=[{"uri": uri}])
+            yield types.CodeAction(fix.title, QUICK_FIX, diagnostics, True, command=command)
+        elif fix:
+            yield types.CodeAction(fix.title, QUICK_FIX, diagnostics, fix.safe, edit=_edit(view, uri, fix.edits))
+
+
+def _all_safe_edits(view: View) -> list[Edit]:
+    handoff, facts = view.examined.handoff, view.examined.facts
+    edits = compatible_edits(filter(is_safe, view.examined.findings))
+    if not edits:
+        return []
+
+    def find(text: str) -> list[Finding]:
+        return run_rules(view.project.read(handoff.path, text, handoff.document), facts)
+
+    once = apply_edits(handoff.text, edits)
+    settled = fixed(once, find, is_safe)
+    return edits if settled == once else [Edit(Span(0, len(handoff.text)), settled)]
+
+
+def _edit(view: View, uri: str, edits: Iterable[Edit]) -> types.WorkspaceEdit:
+    return types.WorkspaceEdit({uri: view.positions.edits(edits, view.line_end)})
+
+
+def _on_handoff(view: View, uri: str) -> Iterator[types.Command]:
+    """The lenses again, for editors that have none."""
+    if not view.is_briefing:
+        yield types.Command("Receive this handoff", "handoff.receive", arguments=[{"uri": uri}])
+    if view.examined.state in ("archived", "resumed", "replaced"):
+        yield types.Command("Restore this handoff", "handoff.restore", arguments=[{"uri": uri}])
+    else:
+        yield types.Command("Resume this handoff", "handoff.resume", arguments=[{"uri": uri}])
+        yield types.Command("Archive this handoff", "handoff.archive", arguments=[{"uri": uri}])
+
+
+def _create(folder: Folder) -> types.Command:
+    argument = [{"folder": uri_of(folder.path)}]
+    if folder.scan and folder.scan.project.places.active in folder.scan.known:
+        return types.Command("Create a handoff…", "handoff.guidedCreate", arguments=argument)
+    return types.Command("Create a handoff", "handoff.create", arguments=argument)

@@ -1,0 +1,105 @@
+"""Completes whole templates, missing sections, front matter keys, and paths inside backticks."""
+
+import asyncio
+import re
+
+from lsprotocol import types
+
+from handoff_lsp.app.create import empty_draft
+from handoff_lsp.formats import memory
+from handoff_lsp.formats.detect import FORMATS, WRITABLE
+from handoff_lsp.lsp.features.view import View, view_of
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.syntax.text import Span
+
+TRIGGERS = ["#", "`", "/"]
+
+_MAX_PATHS = 200
+_Kind = types.CompletionItemKind
+
+
+async def completion(session: Session, params: types.CompletionParams) -> types.CompletionList | None:
+    view = await view_of(session, params.text_document.uri)
+    if view is None or view.is_briefing:
+        return None
+    document, offset = view.document, view.positions.offset(params.position)
+    line = Span(document.lines.span_at(offset).start, offset)
+    typed, front_matter = line.of(document.text), document.front_matter
+    if re.fullmatch(r"\s*[\w#-]{0,12}\s*", document.text):
+        return types.CompletionList(False, await asyncio.to_thread(_templates, view))
+    if front_matter and front_matter.content.start <= offset <= front_matter.content.end:
+        return types.CompletionList(False, _keys(view, line) if re.fullmatch(r"\w*", typed) else [])
+    if document.in_code_block(offset - 1):
+        return None
+    if typed.count("`") % 2 and "``" not in typed:
+        return types.CompletionList(
+            True, await asyncio.to_thread(_paths, view, Span(line.start + typed.rindex("`") + 1, offset))
+        )
+    return types.CompletionList(False, _sections(view, line) if re.fullmatch(r"(#{1,3}[\w -]*)?", typed) else [])
+
+
+def _item(
+    view: View, span: Span, label: str, text: str, kind: _Kind, detail: str | None = None
+) -> types.CompletionItem:
+    edit = types.TextEdit(view.positions.range(span), text.replace("\n", view.line_end))
+    return types.CompletionItem(label, kind=kind, detail=detail, text_edit=edit)
+
+
+def _templates(view: View) -> list[types.CompletionItem]:
+    project, line = view.folder.project(), view.document.lines.span_at(len(view.document.text.rstrip()))
+    if not view.document.text.strip():
+        line = view.document.lines.span(0)
+    return [
+        _item(view, line, f"handoff: {name} template", empty_draft(project, name), _Kind.Snippet) for name in WRITABLE
+    ]
+
+
+def _keys(view: View, line: Span) -> list[types.CompletionItem]:
+    handoff = view.examined.handoff
+    keys = {
+        "memory": memory.FRONT_MATTER,
+        "humanlayer": dict.fromkeys(("date", "git_commit", "branch", "repository", "topic"), ""),
+        "gsd": dict.fromkeys(("phase", "task", "status", "last_updated"), ""),
+    }.get(handoff.format, dict.fromkeys(("date", "branch", "commit", "summary"), ""))
+    present = handoff.document.front_matter
+    return [
+        _item(view, line, key, f"{key}: {value.partition('<')[0]}", _Kind.Property)
+        for key, value in keys.items()
+        if not (present and present.get(key))
+    ]
+
+
+def _sections(view: View, line: Span) -> list[types.CompletionItem]:
+    handoff = view.examined.handoff
+    slots = [(slot.part, slot.title, slot.guidance) for slot in FORMATS[handoff.format].template]
+    slots = slots if handoff.strict else [("next", "Next steps", "what to do next, the first step first")]
+    return [
+        _item(view, line, f"## {title}", f"## {title}\n\n", _Kind.Struct, guidance)
+        for part, title, guidance in slots
+        if all(section.heading.start == line.start for section in handoff.sections_of(part))
+    ]
+
+
+def _paths(view: View, span: Span) -> list[types.CompletionItem]:
+    repository, typed = view.folder.project().repository, span.of(view.document.text).lower()
+    changes = repository.changes
+    paths = {
+        path
+        for path in (*repository.tracked_files, *changes)
+        if typed in path.lower() and "D" not in changes.get(path, "")
+    }
+    if repository.git.failure:
+        root = repository.bounds.root
+        folder = root / span.of(view.document.text).rpartition("/")[0]
+        inside = ".." not in folder.parts and folder.is_relative_to(root) and not repository.bounds.leads_out(folder)
+        paths = {
+            each.relative_to(root).as_posix() + "/" * each.is_dir() for each in (folder.glob("*") if inside else ())
+        }
+    # The files being worked on are the likeliest to be cited.
+    best = sorted(
+        filter(str.isprintable, paths), key=lambda path: (path not in changes, not path.lower().startswith(typed), path)
+    )
+    items = [_item(view, span, path, path, _Kind.File) for path in best[:_MAX_PATHS]]
+    for rank, item in enumerate(items):
+        item.sort_text = f"{rank:03}"
+    return items

@@ -1,0 +1,35 @@
+"""The actions above a handoff and above its briefing."""
+
+from datetime import datetime
+
+from lsprotocol import types
+
+from handoff_lsp.lsp.features.view import view_of
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.syntax.dates import age
+
+_ON_BRIEFING = (
+    ("Proceed with task", "handoff.resume"),
+    ("Read a file", "handoff.readFile"),
+    ("Ask a question", "handoff.askQuestion"),
+    ("Read full handoff", "handoff.readInFull"),
+    ("List all handoffs", "handoff.choose"),
+)
+
+
+async def code_lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+    uri = params.text_document.uri
+    if (view := await view_of(session, uri)) is None:
+        return []
+    state, created = view.examined.state, view.examined.facts.created
+    standing = state.capitalize() + (f", written {age(created, datetime.now().astimezone())}" if created else "")
+    on_handoff = [(standing, "handoff.choose"), ("Receive", "handoff.receive")]
+    if state in ("pending", "superseded"):
+        on_handoff += [("Resume", "handoff.resume"), ("Archive", "handoff.archive")]
+    else:
+        on_handoff.append(("Restore", "handoff.restore"))
+    top = types.Range(types.Position(0, 0), types.Position(0, 0))
+    return [
+        types.CodeLens(top, types.Command(title, command, arguments=[{"uri": uri}]))
+        for title, command in (_ON_BRIEFING if view.is_briefing else on_handoff)
+    ]

@@ -1,0 +1,71 @@
+"""What the features know of the document that they are asked about."""
+
+import asyncio
+from typing import NamedTuple
+
+from handoff_lsp.app.check import Examined, Target
+from handoff_lsp.app.project import Project
+from handoff_lsp.app.selection import select
+from handoff_lsp.lsp.briefings import briefing_at
+from handoff_lsp.lsp.positions import Positions
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.lsp.state import Folder
+from handoff_lsp.lsp.uris import path_of
+from handoff_lsp.model.errors import Unreadable
+from handoff_lsp.syntax.document import Document, parse
+from handoff_lsp.syntax.text import line_end_of
+
+
+class View(NamedTuple):
+    folder: Folder
+    project: Project
+    examined: Examined
+    document: Document
+    """The text on screen: the handoff's own, or its briefing."""
+    positions: Positions
+    line_end: str = "\n"
+
+    @property
+    def is_briefing(self) -> bool:
+        return self.document is not self.examined.handoff.document
+
+
+async def view_of(session: Session, uri: str) -> View | None:
+    """None for anything that is neither a handoff nor a briefing."""
+    if briefing := briefing_at(session, uri):
+        if not (subject := briefing.subject):
+            return None
+        project, document = await asyncio.to_thread(lambda: (briefing.folder.project(), parse(briefing.text)))
+        examined = Examined(subject.handoff, "pending", subject.facts, subject.findings)
+        return View(briefing.folder, project, examined, document, session.client.positions(document.lines))
+    if (buffer := session.buffers.get(uri)) is None:
+        return await _closed_file(session, uri)
+    if buffer.opening:
+        await asyncio.shield(buffer.opening)
+    if buffer.project and (buffer.is_outdated or (buffer.examining and not buffer.examining.done())):
+        await asyncio.shield(buffer.examining or session.examine(buffer))
+    if not (buffer.folder and buffer.project and buffer.examined):
+        return None
+    document = buffer.examined.handoff.document
+    positions = session.client.positions(document.lines)
+    return View(buffer.folder, buffer.project, buffer.examined, document, positions, line_end_of(buffer.text))
+
+
+async def _closed_file(session: Session, uri: str) -> View | None:
+    path = path_of(uri)
+    folder = next((each for each in session.folders if each.scan and path in each.scan.known), None)
+    if not (folder and path):
+        return None
+
+    def work() -> View | None:
+        catalog = folder.catalog()
+        record = catalog.record_of(path)
+        try:
+            examined = Target(catalog, select(catalog), record, True).examine()
+            line_end = line_end_of(catalog.open(record).file.source.raw)
+        except Unreadable:
+            return None
+        document = examined.handoff.document
+        return View(folder, catalog.project, examined, document, session.client.positions(document.lines), line_end)
+
+    return await asyncio.to_thread(work)

@@ -1,0 +1,125 @@
+"""Workspace folders, their settings, and watching them.
+
+The server polls, because editors' watchers miss new folders and see nothing outside the workspace.
+"""
+
+import asyncio
+import os
+from contextlib import suppress
+
+from lsprotocol import types
+
+from handoff_lsp.lsp.dialogs import offer_pending
+from handoff_lsp.lsp.session import Session
+from handoff_lsp.lsp.settings import read_settings
+from handoff_lsp.lsp.state import Folder
+from handoff_lsp.lsp.uris import path_of, uri_of
+
+_POLL_SECONDS = 1.0
+_ANSWER_SECONDS = 3
+
+
+class Folders:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.pushed_settings: object = None
+        """From `initialize` or the last change, for clients that cannot be asked."""
+
+    async def start(self, uris: list[str]) -> None:
+        added = await self._add(uris)
+        self._session.configured.set()
+        await self._greet(added)
+
+    async def did_change(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
+        session, removed = self._session, {path_of(each.uri) for each in params.event.removed}
+        session.folders = [folder for folder in session.folders if folder.path not in removed]
+        for buffer in session.buffers.values():
+            if buffer.folder not in session.folders:
+                buffer.folder = buffer.project = None
+        session.publish_closed()
+        await report_status(session)
+        await self._greet(await self._add([each.uri for each in params.event.added]))
+
+    async def did_change_configuration(self, params: types.DidChangeConfigurationParams) -> None:
+        self.pushed_settings = params.settings or self.pushed_settings
+        for folder in list(self._session.folders):
+            await self._configure(folder)
+            self._session.refresh(folder)
+
+    async def watch(self) -> None:
+        session = self._session
+        client_process = session.client.server.process_id if _is_alive(session.client.server.process_id) else None
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            for folder in list(session.folders):
+                # Taken before the scan, so that a change during it is seen by the next poll.
+                if folder.scan and (signature := await asyncio.to_thread(folder.scan.signature)) != folder.signature:
+                    folder.signature = signature
+                    session.refresh(folder)
+            if client_process and not _is_alive(client_process):
+                # Something else still holds our standard input, so no end of file will come.
+                async with session.acting:
+                    os._exit(1)
+
+    async def _add(self, uris: list[str]) -> list[Folder]:
+        added = [Folder(path) for path in map(path_of, uris) if path]
+        await asyncio.gather(*map(self._configure, added))
+        self._session.folders += added
+        return added
+
+    async def _greet(self, added: list[Folder]) -> None:
+        await asyncio.gather(*map(self._session.refresh, added))
+        # Two folders of one repository share their handoff.
+        offered = set()
+        for folder in added:
+            selection = folder.scan.selection if folder.scan else None
+            waiting = (
+                tuple(each.path for each in (selection.chosen, *selection.candidates) if each) if selection else ()
+            )
+            if waiting not in offered and folder.settings.prompt_on_open:
+                offered.add(waiting)
+                self._session.spawn(offer_pending(self._session, folder))
+
+    async def _configure(self, folder: Folder) -> None:
+        client, values = self._session.client, None
+        if client.can("workspace.configuration"):
+            params = types.ConfigurationParams([types.ConfigurationItem(uri_of(folder.path), "handoff")])
+            with suppress(TimeoutError):
+                answer = asyncio.shield(client.request(types.WORKSPACE_CONFIGURATION, params))
+                values = next(iter(await asyncio.wait_for(answer, _ANSWER_SECONDS) or ()), None)
+        folder.settings = await asyncio.to_thread(read_settings, values or self.pushed_settings, folder.path)
+
+
+async def report_problems(session: Session, folder: Folder) -> None:
+    problems = [*filter(None, [folder.settings.problem]), *(folder.scan.project.config_problems if folder.scan else ())]
+    for problem in problems:
+        if problem not in folder.told:
+            session.client.tell(problem, types.MessageType.Warning)
+    folder.told = problems
+
+
+async def report_status(session: Session, _: Folder | None = None) -> None:
+    folders = [
+        {
+            "folder": uri_of(folder.path),
+            "handoffs": len(folder.scan.known),
+            "tied": len(folder.scan.selection.candidates),
+            "pending": pending
+            and {"uri": uri_of(pending.record.path), "summary": pending.summary, "problems": pending.problems},
+        }
+        for folder in session.folders
+        if folder.scan and folder.in_workspace
+        for pending in [folder.scan.pending]
+    ]
+    session.client.notify("handoff/status", {"folders": folders})
+
+
+def _is_alive(process_id: int | None) -> bool:
+    """False where it cannot be told: on Windows signal 0 is Ctrl+C, and a container hides the editor's process."""
+    if not process_id or process_id < 0 or os.name == "nt":
+        return False
+    try:
+        os.kill(process_id, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True

@@ -1,0 +1,153 @@
+"""The folders and documents of one editor, and keeping their findings current.
+
+Two kinds of work run in threads. A scan reads the disk and asks git. An examination runs the rules on an
+editor's text with the facts of the last scan, so typing never waits for git.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from handoff_lsp.app.check import Examined, Report
+from handoff_lsp.app.project import Project
+from handoff_lsp.lsp.client import Client
+from handoff_lsp.lsp.diagnostics import Publisher, to_diagnostics
+from handoff_lsp.lsp.scan import Scan, scan_project
+from handoff_lsp.lsp.state import Briefing, Buffer, Folder
+from handoff_lsp.lsp.uris import uri_of
+from handoff_lsp.model.bounds import MAX_FILE_SIZE
+from handoff_lsp.model.errors import HandoffError
+from handoff_lsp.model.facts import Facts
+from handoff_lsp.model.finding import Finding
+from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.rules.registry import run_rules
+from handoff_lsp.syntax.text import Span
+
+logger = logging.getLogger(__name__)
+
+_PAUSE_BEFORE_SCAN = 0.4
+
+
+class Session:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.folders: list[Folder] = []
+        self.buffers: dict[str, Buffer] = {}
+        self.briefings: dict[Path, Briefing] = {}
+        self.after_scan: list[Callable[[Folder], Coroutine[Any, Any, None]]] = []
+        self.configured = asyncio.Event()
+        self.acting = asyncio.Lock()
+        """Held by each command, so that shutdown can wait for it."""
+        self._publisher = Publisher(client)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
+        """Runs in the background. A failure is reported, and stops nothing else."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except HandoffError as error:
+                self.client.tell(str(error), types.MessageType.Warning)
+            except Exception as error:
+                logger.exception("Background work failed")
+                self.client.tell(f"Handoff failed with {type(error).__name__}. See its log.", types.MessageType.Error)
+
+        task = asyncio.create_task(guarded())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def buffer_of(self, path: Path) -> Buffer | None:
+        return next((buffer for buffer in self.buffers.values() if buffer.path == path), None)
+
+    def refresh(self, folder: Folder) -> Awaitable[None]:
+        """Requests that arrive during a scan share the next one."""
+        folder.is_outdated = True
+        if folder.scanning is None or folder.scanning.done():
+            folder.scanning = self.spawn(self._scan_until_current(folder))
+        return asyncio.shield(folder.scanning)
+
+    def examine(self, buffer: Buffer) -> Awaitable[None]:
+        buffer.is_outdated = True
+        if buffer.examining is None or buffer.examining.done():
+            buffer.examining = self.spawn(self._examine_until_current(buffer))
+        return asyncio.shield(buffer.examining)
+
+    def publish_closed(self) -> None:
+        open_handoffs = {buffer.path for buffer in self.buffers.values() if buffer.project}
+        closed = {path: each for folder in self.folders if folder.scan for path, each in folder.scan.closed.items()}
+        for path in closed.keys() - open_handoffs:
+            buffer = self.buffer_of(path)
+            self._publisher.publish(path, buffer.uri if buffer else uri_of(path), closed[path].diagnostics)
+        self._publisher.clear_all_but(closed.keys() | open_handoffs)
+
+    async def _scan_until_current(self, folder: Folder) -> None:
+        await self.configured.wait()
+        while folder.is_outdated and folder in self.folders:
+            folder.is_outdated = False
+            buffers = [buffer for buffer in self.buffers.values() if buffer.folder is folder and buffer.project]
+            reads = {buffer.path: self._reader(buffer) for buffer in buffers if len(buffer.text) <= MAX_FILE_SIZE}
+            briefed = [path for path, briefing in self.briefings.items() if briefing.folder is folder]
+            folder.scan, folder.listed = await asyncio.to_thread(self._scan, folder, reads, briefed), None
+            self._adopt(folder, folder.scan)
+            self.publish_closed()
+            for listener in self.after_scan:
+                await self.spawn(listener(folder))
+
+    def _scan(self, folder: Folder, reads: dict[Path, Callable[[Project], Handoff]], briefed: list[Path]) -> Scan:
+        project = folder.project()
+        focus = dict.fromkeys(briefed) | {path: read(project) for path, read in reads.items()}
+        return scan_project(project, focus, folder.scan, partial(to_diagnostics, self.client))
+
+    def _adopt(self, folder: Folder, scan: Scan) -> None:
+        """Gives the open documents the scan's facts. A file may also have become a handoff, or ceased to be one."""
+        for buffer in self.buffers.values():
+            if buffer.path in scan.known and buffer.folder in (None, folder) and not buffer.project:
+                buffer.folder, buffer.project, folder.is_outdated = folder, scan.project, True
+            elif buffer.folder is folder and buffer.project:
+                is_unsaved = buffer.on_disk is None
+                buffer.project = scan.project if buffer.path in scan.known or is_unsaved else None
+                if buffer.project:
+                    self.examine(buffer)
+
+    def _reader(self, buffer: Buffer) -> Callable[[Project], Handoff]:
+        path, text, previous = buffer.path, buffer.text, buffer.examined and buffer.examined.handoff.document
+        return lambda project: project.read(path, text, previous or None)
+
+    async def _examine_until_current(self, buffer: Buffer) -> None:
+        while buffer.is_outdated and buffer.project and buffer.folder:
+            buffer.is_outdated = False
+            version, scan = buffer.version, buffer.folder.scan
+            scanned = scan.focused.get(buffer.path) if scan else None
+            read = self._reader(buffer) if len(buffer.text) <= MAX_FILE_SIZE else None
+            examined, diagnostics = await asyncio.to_thread(self._examine, buffer.project, buffer.path, read, scanned)
+            if version == buffer.version and buffer.project and self.buffers.get(buffer.uri) is buffer:
+                is_edit = buffer.examined_version != version
+                buffer.examined, buffer.examined_version = examined, version
+                self._publisher.publish(buffer.path, buffer.uri, diagnostics, version if is_edit else None)
+                if is_edit and scanned and examined.handoff.text != scanned.handoff.text:
+                    self._scan_after_pause(buffer, buffer.folder)
+
+    def _examine(
+        self, project: Project, path: Path, read: Callable[[Project], Handoff] | None, scanned: Examined | None
+    ) -> tuple[Examined, list[types.Diagnostic]]:
+        facts = scanned.facts if scanned else Facts(project.now, severities=project.places.config.severities)
+        handoff = read(project) if read else project.read(path, "")
+        too_large = Finding("unreadable", "error", Span(0, 0), "This file is larger than the limit of 5 MiB.")
+        findings = run_rules(handoff, facts) if read else [too_large]
+        report = Report(path, findings, handoff.document.lines)
+        return Examined(handoff, scanned.state if scanned else "pending", facts, findings), to_diagnostics(
+            self.client, report
+        )
+
+    def _scan_after_pause(self, buffer: Buffer, folder: Folder) -> None:
+        """New citations are judged once the typing stops."""
+        if buffer.rescan:
+            buffer.rescan.cancel()
+        buffer.rescan = asyncio.get_running_loop().call_later(_PAUSE_BEFORE_SCAN, self.refresh, folder)

@@ -1,0 +1,66 @@
+"""What the server remembers of each folder and open document."""
+
+import asyncio
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from handoff_lsp.app.catalog import Catalog
+from handoff_lsp.app.check import Examined
+from handoff_lsp.app.project import Project, open_project
+from handoff_lsp.app.shapes import Json
+from handoff_lsp.briefing.briefing import Subject
+from handoff_lsp.lsp.scan import Scan
+from handoff_lsp.lsp.settings import Settings
+
+
+@dataclass(eq=False)
+class Folder:
+    path: Path
+    in_workspace: bool = True
+    """False for the project of a handoff that was opened from elsewhere."""
+    settings: Settings = field(default_factory=Settings)
+    scan: Scan | None = None
+    signature: int | None = None
+    is_outdated: bool = False
+    scanning: asyncio.Task[None] | None = None
+    told: list[str] = field(default_factory=list)
+    """The configuration problems that the user has been shown."""
+    listed: list[Json] | None = None
+
+    def project(self) -> Project:
+        return open_project(self.path, self.settings.memory_dir)
+
+    def catalog(self) -> Catalog:
+        return Catalog(self.project())
+
+
+@dataclass(eq=False)
+class Buffer:
+    """An open Markdown file."""
+
+    uri: str
+    path: Path
+    text: str
+    version: int
+    on_disk: str | None = None
+    """The file's text when it last agreed with the editor; None if it never existed."""
+    folder: Folder | None = None
+    project: Project | None = None
+    """Set only for a handoff."""
+    examined: Examined | None = None
+    examined_version: int | None = None
+    opening: asyncio.Task[None] | None = None
+    examining: asyncio.Task[None] | None = None
+    is_outdated: bool = False
+    rescan: asyncio.TimerHandle | None = None
+
+
+@dataclass(eq=False)
+class Briefing:
+    uri: str
+    handoff: Path
+    folder: Folder
+    file: Path | None = None
+    """Its read-only copy, for a client without virtual documents."""
+    text: str = ""
+    subject: Subject | None = None
