@@ -4,6 +4,10 @@ import sys
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"] and len(sys.argv) > 2 and not sys.argv[2].startswith("-"):
+        from handoff_lsp.agents import hook
+
+        sys.exit(hook.run(sys.argv[2]))
     from handoff_lsp.cli.main import run
 
     sys.exit(run(sys.argv[1:]))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from handoff_lsp import __version__
 
+_AGENTS = ("claude", "codex", "gemini", "cursor")
 _WHICH = "a path, a name from `handoff list`, or a BMAD agent"
 _EXIT_CODES = """\
 exit codes:
@@ -93,6 +94,17 @@ def build_parser() -> argparse.ArgumentParser:
     rule = command("rule", "explain a rule, or list them all")
     rule.add_argument("code", nargs="?", metavar="CODE", help="such as short-reference")
     rule.add_argument("--markdown", action="store_true", help="print the whole reference")
+
+    setup = command("setup", "install the skills and hooks for a coding agent")
+    setup.add_argument("agent", choices=_AGENTS, metavar="AGENT", help=", ".join(_AGENTS))
+    setup.add_argument("--user", action="store_true", help="for all your projects, not this one")
+    setup.add_argument("--dry-run", action="store_true", help="show the plan, and change nothing")
+    setup.add_argument("--remove", action="store_true", help="undo the set-up")
+
+    hook = command("hook", "answer an agent's hook event, read from standard input", reports=False)
+    hook.add_argument("agent", choices=_AGENTS, metavar="AGENT", help=", ".join(_AGENTS))
+
+    command("doctor", "show the stores, the selected handoff, git and each agent's set-up")
 
     server = command("server", "run the language server on standard input and output", reports=False)
     # Language clients add these by themselves.

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from argparse import Namespace
+from importlib.util import find_spec
 from pathlib import Path
 
 from handoff_lsp.syntax.secrets import masked
@@ -16,12 +17,17 @@ def is_interactive(arguments: Namespace) -> bool:
     return not arguments.json and bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def _can_draw() -> bool:
+    """The copy inside the VS Code extension has no rich."""
+    return sys.stdout.isatty() and find_spec("rich") is not None
+
+
 def say(*pieces: Styled) -> None:
     """Each piece is text, or text and a rich style."""
     styled = [
         (printable(masked(text)), style) for text, style in ((p, "") if isinstance(p, str) else p for p in pieces)
     ]
-    if sys.stdout.isatty() and any(style for _, style in styled):
+    if _can_draw() and any(style for _, style in styled):
         from rich.console import Console
         from rich.text import Text
 
@@ -31,7 +37,7 @@ def say(*pieces: Styled) -> None:
 
 
 def show_markdown(text: str) -> None:
-    if not sys.stdout.isatty():
+    if not _can_draw():
         say(text.rstrip("\n"))
         return
     from rich.console import Console

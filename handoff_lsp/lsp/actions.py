@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from handoff_lsp.lsp.session import Session
 from handoff_lsp.lsp.state import Folder
 from handoff_lsp.lsp.uris import uri_of
 from handoff_lsp.model.errors import HandoffError, NothingChosen
+from handoff_lsp.syntax.dates import age
 
 
 class Call(NamedTuple):
@@ -88,17 +90,17 @@ async def list_all(session: Session, call: Call) -> Json:
     return await asyncio.to_thread(lambda: shapes.list_json(list_handoffs(call.folder.catalog(), call.all)))
 
 
-async def history(folder: Folder) -> list[Json]:
-    """Kept until the next scan, since the symbol search asks on every keystroke."""
-    if folder.listed is not None:
-        return folder.listed
-    scan = folder.scan
-    listed: list[Json] = (await asyncio.to_thread(lambda: shapes.list_json(list_handoffs(folder.catalog(), True))))[
-        "handoffs"
+async def history(session: Session, call: Call) -> list[Json]:
+    """Every handoff, with its `uri` and `age`. Kept until the next scan: the symbol search asks on every keystroke."""
+    folder, scan, listed = call.folder, call.folder.scan, call.folder.listed
+    if listed is None:
+        listed = (await list_all(session, call._replace(all=True)))["handoffs"]
+        folder.listed = listed if folder.scan is scan and not folder.is_outdated else None
+    now = datetime.now().astimezone()
+    return [
+        each | {"uri": uri_of(Path(each["path"])), "age": age(datetime.fromisoformat(each["created"]), now)}
+        for each in listed
     ]
-    if folder.scan is scan:
-        folder.listed = listed
-    return listed
 
 
 async def mend_pointer(session: Session, call: Call) -> None:

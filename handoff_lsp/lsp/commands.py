@@ -8,6 +8,7 @@ from typing import Any
 from handoff_lsp.app.shapes import Json
 from handoff_lsp.lsp import actions, dialogs
 from handoff_lsp.lsp.actions import Call
+from handoff_lsp.lsp.agent_setup import set_up_agent
 from handoff_lsp.lsp.briefings import briefing_at, folder_of
 from handoff_lsp.lsp.session import Session
 from handoff_lsp.lsp.state import Folder
@@ -41,11 +42,13 @@ COMMANDS: dict[str, Command] = {
     "handoff.archive": actions.archive_handoff,
     "handoff.restore": actions.restore_handoff,
     "handoff.list": actions.list_all,
+    "handoff.history": actions.history,
     "handoff.repairPointer": actions.mend_pointer,
     "handoff.previous": dialogs.previous_version,
     "handoff.guidedCreate": _in_background(dialogs.guided_create),
     "handoff.guidedRestore": _in_background(dialogs.guided_restore),
     "handoff.choose": _in_background(dialogs.choose),
+    "handoff.setUpAgent": _in_background(set_up_agent),
     "handoff.readFile": _in_background(dialogs.read_file),
     "handoff.askQuestion": _in_background(dialogs.ask_question),
     "handoff.readInFull": _in_background(dialogs.read_in_full),

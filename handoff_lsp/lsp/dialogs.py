@@ -1,8 +1,6 @@
 """Conversations with the user. They run in the background, because a question may never be answered."""
 
 import asyncio
-from datetime import datetime
-from pathlib import Path
 
 from handoff_lsp.app import lifecycle
 from handoff_lsp.app.create import formats_by_use
@@ -15,6 +13,7 @@ from handoff_lsp.lsp.actions import Call
 from handoff_lsp.lsp.client import Option
 from handoff_lsp.lsp.session import Session
 from handoff_lsp.lsp.state import Folder
+from handoff_lsp.lsp.uris import uri_of
 from handoff_lsp.model.errors import HandoffError, MissingFields, WouldReplace
 from handoff_lsp.model.facts import STALE_AFTER
 from handoff_lsp.syntax.dates import age
@@ -112,7 +111,7 @@ async def follow_up(session: Session, call: Call, result: Json) -> None:
 
 
 async def choose(session: Session, call: Call) -> None:
-    if handoffs := await actions.history(call.folder):
+    if handoffs := await actions.history(session, call):
         await _pick_and_receive(session, call, "All handoffs", handoffs)
     else:
         session.client.tell("This project has no handoffs yet. Write one with Handoff: Create.")
@@ -120,7 +119,7 @@ async def choose(session: Session, call: Call) -> None:
 
 async def guided_restore(session: Session, call: Call) -> None:
     shelved = [
-        each for each in await actions.history(call.folder) if each["state"] in ("archived", "resumed", "replaced")
+        each for each in await actions.history(session, call) if each["state"] in ("archived", "resumed", "replaced")
     ]
     if not shelved:
         session.client.tell("There is no archived handoff to restore.")
@@ -156,6 +155,7 @@ async def previous_version(session: Session, call: Call) -> Json | None:
     return {
         "name": "previous version" if previous.path == record.path else previous.path.name,
         "text": masked(previous.text),
+        "of": uri_of(record.path),
     }
 
 
@@ -172,5 +172,5 @@ async def _pick_and_receive(session: Session, call: Call, title: str, handoffs: 
 
 
 def _option(handoff: Json) -> Option:
-    written = age(datetime.fromisoformat(handoff["created"]), datetime.now().astimezone())
-    return Option(Path(handoff["path"]).stem, " · ".join(filter(None, [handoff["state"], written, handoff["summary"]])))
+    described = (handoff["state"], handoff.get("age"), handoff["summary"])
+    return Option(handoff["name"], " · ".join(filter(None, described)))

@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from handoff_lsp import __version__
+from handoff_lsp.agents.launcher import refresh_launcher
 from handoff_lsp.lsp import briefings, documents, folders
 from handoff_lsp.lsp.client import Client
 from handoff_lsp.lsp.commands import COMMANDS, Command, parse_call
@@ -119,6 +120,7 @@ def _register_lifetime(server: LanguageServer, session: Session, running: set[as
             session.spawn(session.client.request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([content])))
         session.spawn(workspace.start(roots))
         session.spawn(workspace.watch())
+        session.spawn(asyncio.to_thread(refresh_launcher))
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:

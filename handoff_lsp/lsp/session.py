@@ -68,7 +68,7 @@ class Session:
 
     def refresh(self, folder: Folder) -> Awaitable[None]:
         """Requests that arrive during a scan share the next one."""
-        folder.is_outdated = True
+        folder.is_outdated, folder.listed = True, None
         if folder.scanning is None or folder.scanning.done():
             folder.scanning = self.spawn(self._scan_until_current(folder))
         return asyncio.shield(folder.scanning)

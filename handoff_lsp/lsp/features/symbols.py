@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from handoff_lsp.lsp.actions import history
+from handoff_lsp.lsp.actions import Call, history
 from handoff_lsp.lsp.features.view import view_of
 from handoff_lsp.lsp.session import Session
 from handoff_lsp.lsp.uris import uri_of
@@ -40,7 +40,7 @@ async def document_symbols(session: Session, params: types.DocumentSymbolParams)
 async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
     await session.configured.wait()
     words, start = params.query.casefold().split(), types.Position(0, 0)
-    handoffs = {each["path"]: each for folder in list(session.folders) for each in await history(folder)}
+    handoffs = {each["path"]: each for folder in list(session.folders) for each in await history(session, Call(folder))}
     return [
         types.SymbolInformation(
             name=each["summary"] or each["name"],
