@@ -1,4 +1,5 @@
 import os
+import sys
 from argparse import Namespace
 
 from handoff_lsp.lsp.server import serve
@@ -7,5 +8,5 @@ from handoff_lsp.lsp.server import serve
 def run(arguments: Namespace) -> int:
     if arguments.memory_dir:
         os.environ["HANDOFF_MEMORY_DIR"] = os.path.abspath(arguments.memory_dir)
-    serve()
-    return 0
+    # Not returned: the server has closed standard output, which `main` would flush.
+    sys.exit(serve())

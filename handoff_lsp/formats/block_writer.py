@@ -109,16 +109,15 @@ def _listed(items: list[str], count: int, length: int) -> str:
 
 def _bullets(draft: Draft, said: dict[Part, str]) -> str:
     said = {"next": placeholder("what the next session should do first"), **said}
-    if "done" not in said:
-        said["done"] = said.pop("task", placeholder("what was built or changed"))
-    if len(said.keys() - _NESTED.keys()) < MIN_BULLETS:
+    first: Part = "task" if "task" in said and "done" not in said else "done"
+    said.setdefault(first, placeholder("what was built or changed"))
+    homes = {part: first if home == "done" else home for part, home in _NESTED.items() if part in said.keys() - {first}}
+    if len(said.keys() - homes.keys()) < MIN_BULLETS:
         said["status"] = _whereabouts(draft.work)
     lines = []
-    for part in (part for part in LABELS if part in said and part not in _NESTED):
+    for part in dict.fromkeys([first, *(part for part in LABELS if part in said and part not in homes)]):
         lines.append(f"- {LABELS[part]}: {said[part]}")
-        lines += [
-            f"  - {LABELS[each]}: {said[each]}" for each, home in _NESTED.items() if home == part and each in said
-        ]
+        lines += [f"  - {LABELS[each]}: {said[each]}" for each, home in homes.items() if home == part]
     return "\n".join(lines)
 
 

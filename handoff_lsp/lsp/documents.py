@@ -53,7 +53,7 @@ async def did_close(session: Session, params: types.DidCloseTextDocumentParams) 
 
 
 async def will_save(session: Session, params: types.WillSaveTextDocumentParams) -> list[types.TextEdit]:
-    buffer = session.buffers.get(params.text_document.uri)
+    buffer = await session.opened(params.text_document.uri)
     text = buffer.text if buffer else ""
     edit = await _stamp_edit(session, buffer) if buffer else None
     return session.client.positions(Lines(with_lf(text))).edits([edit], line_end_of(text)) if edit else []
@@ -61,7 +61,7 @@ async def will_save(session: Session, params: types.WillSaveTextDocumentParams) 
 
 async def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
     """Stamps the citations here too, for clients that do not ask before they save."""
-    buffer = session.buffers.get(params.text_document.uri)
+    buffer = await session.opened(params.text_document.uri)
     if not (buffer and buffer.folder and buffer.project):
         return
     text = buffer.text
@@ -87,6 +87,8 @@ async def note_reloads(session: Session, folder: Folder) -> None:
 
 async def save_edits(session: Session, folder: Folder, path: Path) -> None:
     """Puts unsaved edits on disk before a command moves or replaces the file."""
+    for uri in list(session.buffers):
+        await session.opened(uri)
     buffer = session.buffer_of(path)
     if buffer is None:
         return
@@ -129,7 +131,7 @@ async def _stamp_edit(session: Session, buffer: Buffer) -> Edit | None:
 async def _adopt(session: Session, buffer: Buffer) -> None:
     await session.configured.wait()
     folder, buffer.path, project = await asyncio.to_thread(_place, list(session.folders), buffer.path)
-    buffer.on_disk = await asyncio.to_thread(_text_on_disk, buffer.path) if project else ""
+    buffer.on_disk = await asyncio.to_thread(_text_on_disk, buffer.path)
     if folder is None or session.buffers.get(buffer.uri) is not buffer or not (project or folder in session.folders):
         return
     if folder not in session.folders:

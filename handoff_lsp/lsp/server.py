@@ -72,13 +72,16 @@ def build_server() -> LanguageServer:
     return server
 
 
-def serve() -> None:
+def serve() -> int:
+    """The exit code is 0 only if the client asked for a shutdown first, as the protocol says."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_MaskingFormatter("%(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # pygls logs a traceback for each refusal, and whole documents when it cannot read a message.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    build_server().start_io()
+    server = build_server()
+    server.start_io()
+    return int(not server.protocol._shutdown)
 
 
 async def _execute(session: Session, command: Command, *arguments: object) -> Any:
@@ -88,7 +91,7 @@ async def _execute(session: Session, command: Command, *arguments: object) -> An
 def _answering(handler: Handler, running: set[asyncio.Task[Any]]) -> Handler:
     """Every failure becomes one message. `*arguments` keeps pygls from coercing a command's argument."""
 
-    async def answer(*arguments: object) -> Any:
+    async def answer(*arguments: Any) -> Any:
         if task := asyncio.current_task():
             running.add(task)
             task.add_done_callback(running.discard)
@@ -140,6 +143,6 @@ def _register_lifetime(server: LanguageServer, session: Session, running: set[as
         if running:
             await asyncio.wait(running, timeout=30)
         async with session.acting:
+            session.stop()
             for briefing in list(session.briefings.values()):
                 briefings.forget(session, briefing)
-            session.folders = []

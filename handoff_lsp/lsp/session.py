@@ -63,6 +63,18 @@ class Session:
         task.add_done_callback(self._tasks.discard)
         return task
 
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        self.folders = []
+
+    async def opened(self, uri: str) -> Buffer | None:
+        """Waits until it is known whether the document is a handoff."""
+        buffer = self.buffers.get(uri)
+        if buffer and buffer.opening:
+            await asyncio.shield(buffer.opening)
+        return buffer
+
     def buffer_of(self, path: Path) -> Buffer | None:
         return next((buffer for buffer in self.buffers.values() if buffer.path == path), None)
 

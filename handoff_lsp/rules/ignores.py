@@ -7,7 +7,7 @@ from handoff_lsp.syntax.document import Document, comments
 from handoff_lsp.syntax.text import Span
 
 _COMMENT = re.compile(r"<!--\s*+handoff-ignore(-file)?[:\s]([\w\s,-]*)", re.I)
-_CONTENT = re.compile(r"(?:\s|<!--[^\n>]{0,200}>)*+")
+_CONTENT = re.compile(r"(?:\s++|<!--[^\n>]{0,200}>)*")
 _WHOLE_FILE = -1
 
 

@@ -14,10 +14,8 @@ from handoff_lsp.syntax.text import Lines, Span, blanked
 MAX_LENGTH = 400
 
 _URL = re.compile(r"(?<![\w+.-])(?!file:)[a-zA-Z][\w+.-]{1,20}://[^\s`<>)\]]*")
-_LINK_TARGET = re.compile(r"\]\((?:<([^<>\n]{1,400})>|((?:[^\s()]|\([^\s()]{0,80}\)){1,400}+))")
-_TOKEN = re.compile(
-    r"(?:[\w./\\@~$%+=&#:()\[\]{}?-]|[\u0300-\u036f]|(?<=[/.\w])\*(?=[/.])|(?<=/)\*|(?<=\d)[,–](?=\d))++"
-)
+_LINK_TARGET = re.compile(r"\]\((?:<([^<>\n]{1,400})>|((?:[^\s()]|\([^\s()]{0,80}\)){1,400}))")
+_TOKEN = re.compile(r"(?:[\w./\\@~$%+=&#:()\[\]{}?\u0300-\u036f-]++|(?<=[/.\w])\*(?=[/.])|(?<=/)\*|(?<=\d)[,–](?=\d))+")
 _RANGE = r"L?\d{1,7}(?:[-–]L?\d{1,7})?"
 _LOCATED = re.compile(
     rf"(?P<path>.+?)(?:(?::|#(?=L))(?P<lines>{_RANGE}(?:,{_RANGE})*)(?::\d+)?|(?P<symbol>(?:::?|#)\D.*))?"

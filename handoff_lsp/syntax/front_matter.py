@@ -12,7 +12,7 @@ MAX_SIZE = 64 * 1024
 
 # Below a title, `---` is usually a rule, so a key must follow it at once.
 _OPENING = re.compile(
-    r"\s*+(?P<top>---[ \t]*\n)(?=(?:[ \t]*+(?:#.*)?\n){0,20}+(?:[ \t]*+[\"']?[\w-]++[\"']?[ \t]*:|---[ \t]*$))"
+    r"\s*+(?P<top>---[ \t]*\n)(?=(?:[ \t]*+(?:#.*)?\n){0,20}(?:[ \t]*+[\"']?[\w-]++[\"']?[ \t]*:|---[ \t]*$))"
     r"|\s*+(?:[^\n-].*\n(?:[ \t]*\n){0,3}){1,3}?(?P<below>---[ \t]*\n)(?=(?i:name|description|date|phase|type):)",
     re.M,
 )

@@ -38,10 +38,8 @@ async def view_of(session: Session, uri: str) -> View | None:
         project, document = await asyncio.to_thread(lambda: (briefing.folder.project(), parse(briefing.text)))
         examined = Examined(subject.handoff, "pending", subject.facts, subject.findings)
         return View(briefing.folder, project, examined, document, session.client.positions(document.lines))
-    if (buffer := session.buffers.get(uri)) is None:
+    if (buffer := await session.opened(uri)) is None:
         return await _closed_file(session, uri)
-    if buffer.opening:
-        await asyncio.shield(buffer.opening)
     if buffer.project and (buffer.is_outdated or (buffer.examining and not buffer.examining.done())):
         await asyncio.shield(buffer.examining or session.examine(buffer))
     if not (buffer.folder and buffer.project and buffer.examined):
