@@ -1,0 +1,54 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.repo import Repo, scratch_environment  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
+settings.load_profile(os.environ.get("HANDOFF_TEST_HYPOTHESIS", "seeded"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """A scratch HOME and a clean environment, so that no test meets this machine's settings."""
+    folder = tmp_path_factory.mktemp("home").resolve()
+    environment = scratch_environment(folder)
+    for name in os.environ.keys() - {"PYTEST_CURRENT_TEST"}:
+        monkeypatch.delenv(name)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def folder(tmp_path_factory):
+    """A project without git. Its path does not hold the test's name, which may say "handoff"."""
+    return Repo(tmp_path_factory.mktemp("work").resolve() / "app")
+
+
+@pytest.fixture
+def repo(folder):
+    return folder.init()
+
+
+@pytest.fixture
+def corpus():
+    path = Path(__file__).parents[2] / "shared" / "corpus"
+    if not path.is_dir():
+        pytest.skip("the corpus of real files is not beside this checkout")
+    return path
+
+
+@pytest.fixture
+def posix():
+    if sys.platform == "win32":
+        pytest.skip("needs POSIX")

@@ -1,0 +1,70 @@
+import re
+import time
+from datetime import date, timedelta
+
+from tests.support.repo import ACTIVE, freeform
+
+DAY = 86400
+
+
+def test_the_active_handoff_wins_and_names_a_newer_one(repo):
+    repo.create()
+    repo.write("HANDOFF.md", freeform(), modified=time.time() + 60)
+    assert repo.json("receive")["reason"] == "It is the active handoff. A newer one is HANDOFF.md."
+
+
+def test_a_stale_active_handoff_gives_way(repo):
+    repo.create()
+    repo.write(ACTIVE, re.sub(r'"created":"[\d-]+', '"created":"2020-01-01', repo.read(ACTIVE)))
+    assert (repo.selected(), repo.codes()) == ("handoff_active.md", ["stale"])
+    repo.write("HANDOFF.md", freeform())
+    assert (repo.states(), repo.codes()) == ({"HANDOFF.md": "pending", "handoff_active.md": "superseded"}, [])
+    assert repo.codes(ACTIVE) == ["stale"]
+
+
+def test_each_kind_of_date(repo):
+    repo.write(".claude/handoffs/tracked.md", freeform())
+    repo.commit(when="2024-03-01T12:00:00")
+    repo.write(".claude/handoffs/2024_04_01.md", freeform())
+    repo.write(".claude/handoffs/20240401-0930-later.md", freeform())
+    repo.write(".claude/handoffs/metadata.md", "**Date:** 2024-05-01\n" + freeform(), modified=DAY * 3)
+    repo.write(".claude/handoffs/touched.md", "**Date:** 2024-01-01\n" + freeform())
+    assert list(repo.states()) == ["touched.md", "metadata.md", "20240401-0930-later.md", "2024_04_01.md", "tracked.md"]
+
+
+def test_resuming_the_newest_revives_nothing(repo):
+    repo.write("HANDOFF.md", freeform(), modified=time.time() - 60)
+    repo.create()
+    repo.run("resume")
+    assert (repo.selected(), repo.states()["HANDOFF.md"]) == (None, "superseded")
+
+
+def test_a_future_date_sorts_last(repo):
+    future = repo.write(f".handoffs/{date.today() + timedelta(days=3)}.md", freeform())
+    repo.write("HANDOFF.md", freeform())
+    assert (list(repo.states()), repo.codes(future)) == (["HANDOFF.md", future.name], ["future-date"])
+
+
+def test_another_repositorys_handoff_is_read_only_when_named(repo):
+    repo.create()
+    repo.edit(ACTIVE, f'"repo":"{repo.git("rev-parse", "HEAD")}', '"repo":"' + "1" * 40)
+    assert "stamped by another repository" in repo.run("receive").out
+    assert (repo.run("receive").code, repo.run("receive", "handoff_active").code) == (1, 0)
+
+
+def test_with_nothing_pending_it_says_where_it_looked_and_what_it_saw(repo):
+    repo.write("docs/api-handoff.md", "# The API\n\nIt has two routes.\n")
+    repo.write("ios/HANDOFF.md", freeform())
+    repo.commit()
+    result = repo.run("receive")
+    assert result.code == 1
+    assert all(
+        text in result.out for text in ("no pending handoff", ".handoffs", "ios/HANDOFF.md", "docs/api-handoff.md")
+    )
+
+
+def test_an_unreadable_handoff_hides_nothing(repo):
+    repo.write("HANDOFF.md", freeform(), modified=time.time() - 60)
+    repo.write(".claude/handoffs/binary.md", b"\0\1\2")
+    assert (repo.selected(), repo.codes(), len(repo.states())) == ("HANDOFF.md", ["unreadable"], 2)
+    assert "binary.md was passed over" in repo.run("receive").out
