@@ -1,0 +1,104 @@
+// Starts, restarts and talks to the language server.
+import * as vscode from "vscode";
+import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { registerDialogs } from "./dialogs";
+import type { FolderStatus } from "./protocol";
+import { findPython } from "./python";
+
+export class Server {
+  private client: LanguageClient | undefined;
+  private starting: Promise<void> = Promise.resolve();
+  private readonly statusChanged = new vscode.EventEmitter<FolderStatus[]>();
+  readonly onStatus = this.statusChanged.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Restarts wait for each other. `asked` is false at start-up, when a project without handoffs must stay quiet. */
+  restart(asked: boolean): Promise<void> {
+    this.starting = this.starting.then(() => this.start(asked)).catch((error) => this.log.error(String(error)));
+    return this.starting;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    this.statusChanged.fire([]);
+    await client?.dispose().catch((error) => this.log.warn(String(error)));
+  }
+
+  async execute<Result>(command: string, argument: object): Promise<Result | undefined> {
+    await this.starting;
+    if (this.client?.state !== State.Running) {
+      await this.restart(true);
+    }
+    return this.client?.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }) as Promise<Result>;
+  }
+
+  private async start(asked: boolean): Promise<void> {
+    await this.stop();
+    const python = await findPython(this.log);
+    if (!python) {
+      if (asked || (await hasHandoffs())) {
+        void explainMissingPython();
+      }
+      return;
+    }
+    const args = ["-I", this.context.asAbsolutePath("bundled/run.py"), "server"];
+    const client = new HandoffClient(
+      "handoff",
+      "Handoff",
+      { command: python, args, options: { cwd: this.context.extensionPath } },
+      {
+        // By path, since some agents' files are not of language `markdown`.
+        documentSelector: [{ scheme: "file", pattern: "**/*.{md,MD}" }, { scheme: "handoff" }],
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        synchronize: { configurationSection: "handoff" },
+        middleware: { workspace: { configuration: ({ items }) => items.map(({ scopeUri }) => settings(scopeUri)) } },
+      },
+    );
+    client.onNotification("handoff/status", ({ folders }: { folders: FolderStatus[] }) => this.statusChanged.fire(folders));
+    registerDialogs(client);
+    this.client = client;
+    await client.start();
+  }
+}
+
+class HandoffClient extends LanguageClient {
+  protected override fillInitializeParams(params: Parameters<LanguageClient["fillInitializeParams"]>[0]): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { handoffUi: true };
+  }
+}
+
+function settings(scopeUri: string | undefined): object {
+  const configuration = vscode.workspace.getConfiguration("handoff", scopeUri ? vscode.Uri.parse(scopeUri) : null);
+  const memoryDir = configuration.inspect<string>("memoryDir");
+  return {
+    memoryDir: configuration.get("memoryDir"),
+    // A committed file may not point the server outside the project.
+    memoryDirFromWorkspace: Boolean(memoryDir?.workspaceFolderValue ?? memoryDir?.workspaceValue),
+    promptOnOpen: configuration.get("promptOnOpen"),
+  };
+}
+
+async function hasHandoffs(): Promise<boolean> {
+  const usual = "{.handoffs/*.md,HANDOFF.md,handoff.md,.serena/memories/*handoff*,.claude/handoffs/*.md}";
+  return (await vscode.workspace.findFiles(usual, null, 1)).length > 0;
+}
+
+async function explainMissingPython(): Promise<void> {
+  const answer = await vscode.window.showErrorMessage(
+    "Handoff needs Python 3.11 or later. Install it from python.org or with `uv python install`, or set handoff.pythonPath.",
+    "Get Python",
+    "Open Setting",
+  );
+  if (answer === "Get Python") {
+    await vscode.env.openExternal(vscode.Uri.parse("https://www.python.org/downloads/"));
+  } else if (answer) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "handoff.pythonPath");
+  }
+}
