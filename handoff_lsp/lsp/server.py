@@ -10,6 +10,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from handoff_lsp import __version__
 from handoff_lsp.agents.launcher import refresh_launcher
@@ -46,6 +47,14 @@ _FEATURES: tuple[tuple[str, Handler, object], ...] = (
 )
 
 
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        """pygls keeps a future for every notification it has handled, for ever."""
+        for key in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[key]
+        super().handle_message(message)
+
+
 class _Server(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         """pygls would show a popup, and log nothing."""
@@ -59,7 +68,7 @@ class _MaskingFormatter(logging.Formatter):
 
 def build_server() -> LanguageServer:
     # Incremental sync in pygls corrupts text that holds a form feed or U+2028.
-    server = _Server("handoff-lsp", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+    server = _Server("handoff-lsp", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
     session = Session(Client(server))
     listeners = (folders.report_problems, folders.report_status, documents.note_reloads, briefings.refresh_briefings)
     session.after_scan += [partial(listener, session) for listener in listeners]

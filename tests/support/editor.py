@@ -10,6 +10,7 @@ from pygls.protocol import default_converter
 
 from tests.support.repo import HANDOFF
 
+CONVERTER = default_converter()
 MODERN = {
     "workspace": {"configuration": True, "applyEdit": True, "textDocumentContent": {"dynamicRegistration": True}},
     "window": {"showDocument": {"support": True}},
@@ -32,7 +33,7 @@ class Editor:
         self._version = 0
         # lsprotocol takes any code action that has a command for a bare command.
         client.protocol._converter.register_structure_hook(
-            types.Command | types.CodeAction, lambda value, _: default_converter().structure(value, types.CodeAction)
+            types.Command | types.CodeAction, lambda value, _: CONVERTER.structure(value, types.CodeAction)
         )
 
         @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
@@ -64,15 +65,14 @@ class Editor:
         self.client.protocol._request_futures.clear()
 
     def notify(self, method, **params):
-        self.client.protocol.notify(method, default_converter().structure(params, types.METHOD_TO_TYPES[method][2]))
+        self.client.protocol.notify(method, CONVERTER.structure(params, types.METHOD_TO_TYPES[method][2]))
 
     async def request(self, method, **params):
         """Takes and returns plain JSON."""
-        converter = default_converter()
         sent = self.client.protocol.send_request_async(
-            method, converter.structure(params, types.METHOD_TO_TYPES[method][2])
+            method, CONVERTER.structure(params, types.METHOD_TO_TYPES[method][2])
         )
-        return converter.unstructure(await asyncio.wait_for(sent, 60))
+        return CONVERTER.unstructure(await asyncio.wait_for(sent, 60))
 
     def ask_about(self, method, target, line=None, character=0, **params):
         position = {} if line is None else {"position": {"line": line, "character": character}}
@@ -144,7 +144,7 @@ async def editor_on(*repos, capabilities=MODERN, encoding="utf-16", answers=(), 
         "initializationOptions": options,
     }
     try:
-        await editor.client.initialize_session(default_converter().structure(params, types.InitializeParams))
+        await editor.client.initialize_session(CONVERTER.structure(params, types.InitializeParams))
         yield editor
         assert "failed" not in editor.told
         await asyncio.wait_for(editor.client.shutdown_async(None), 60)

@@ -1,0 +1,173 @@
+"""Measures each figure of docs/performance.md beside its yardstick, in one run: `python3 .ci/dev.py bench`."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from tests.bench.wire import Wire
+from tests.support.repo import ACTIVE, Repo, scratch_environment, source
+
+PYTHON = [sys.executable, "-c", "pass"]
+PROSE = "The limiter keeps one bucket for each client and refills it when it is read.\n"
+
+
+def report(measure, ours, theirs, yardstick, target):
+    verdict = "met" if ours / theirs <= target else "**missed**"
+    print(
+        f"| {measure} | {ours * 1000:.1f} ms | {yardstick}, {theirs * 1000:.1f} ms | {ours / theirs:.2f}× | {target}×, {verdict} |",
+        flush=True,
+    )
+
+
+def long_handoff(kilobytes, edit=0):
+    """Sections of 1 KB with three citations each. Twelve lines give every server one finding."""
+    sections = [
+        f"## Part {number}\n\n{PROSE * 10}\n- See `src/auth.py:{number % 50 + 1}` for part {number}\n- Then `README.md`\n"
+        f"- And `src/auth.py`{' again' * (edit if number == kilobytes // 2 else 0)}, which the handler imports at its start\n"
+        + (f"- Merge PR #{number + 1}, see [notes](#nowhere)\n" if number < 12 else "")
+        for number in range(kilobytes)
+    ]
+    return "# Handoff\n\n## Next steps\n\n- Ship it\n\n" + "\n".join(sections)
+
+
+def in_turns(runs, **measures):
+    """Interleaved, so that a busy moment weighs on all of them."""
+    samples = [{name: measure(run) for name, measure in measures.items()} for run in range(1, runs + 3)][2:]
+    return {name: median(sample[name] for sample in samples) for name in measures}
+
+
+def whole_process(repo, command, stdin=""):
+    def measure(_):
+        start = time.perf_counter()
+        subprocess.run(command, cwd=repo.root, input=stdin.encode(), capture_output=True, check=True)
+        return time.perf_counter() - start
+
+    return measure
+
+
+def editing(repo, handoff):
+    for kilobytes, target in ((30, 2), (300, 1)):
+        path = repo.write("HANDOFF.md", long_handoff(kilobytes))
+        repo.commit()
+        with Wire([handoff, "server"], repo.root) as ours, Wire(["rumdl", "server"], repo.root) as rumdl:
+            servers = {"ours": ours, "rumdl": rumdl}
+            for server in servers.values():
+                server.open(path, long_handoff(kilobytes))
+            time.sleep(3)
+
+            def typing(server, path=path, kilobytes=kilobytes):
+                return lambda run: server.edit(path, long_handoff(kilobytes, run), run)
+
+            took = in_turns(60, **{name: typing(server) for name, server in servers.items()})
+        report(f"edit to diagnostics, {kilobytes} KB", took["ours"], took["rumdl"], "rumdl", target)
+
+
+def starting(repo, handoff):
+    path = repo.write("HANDOFF.md", long_handoff(30))
+    repo.commit()
+
+    def start(*command):
+        def measure(_):
+            with Wire(command, repo.root) as server:
+                return server.open(path, long_handoff(30))
+
+        return measure
+
+    measures = {
+        "ours": start(handoff, "server"),
+        "bare": start(sys.executable, Path(__file__).with_name("bare_server.py")),
+    }
+    if prefix := os.environ.get("HANDOFF_TEST_EDITORS"):
+        os.environ.update(CONDA_PREFIX=prefix, DOTNET_ROOT=f"{prefix}/lib/dotnet")
+        measures["marksman"] = start(f"{prefix}/bin/marksman", "server")
+    took = in_turns(7, **measures)
+    report("start to first diagnostic", took["ours"], took["bare"], "bare pygls", 1.3)
+    if prefix:
+        report("start to first diagnostic", took["ours"], took["marksman"], "marksman", 1)
+
+
+def drifted(root, files=0, old_handoffs=0):
+    repo = Repo(root).init()
+    for number in range(files):
+        repo.write(f"lib/{number // 100}/{number}.py", str(number))
+    for name in ("moved", "gone"):
+        repo.write(f"src/{name}.py", source(name))
+    repo.commit()
+    text = repo.create(next=["Fix `src/auth.py:42`", "Read `src/moved.py:3` and `src/gone.py`"], context=PROSE * 30)[
+        "text"
+    ]
+    for number in range(old_handoffs):
+        older = text.replace('"created":"20', '"created":"19')
+        repo.write(f".handoffs/old-{number}.md", older)
+    repo.write("src/auth.py", source("new", 15) + source("auth"))
+    repo.git("mv", "src/moved.py", "src/renamed.py")
+    repo.git("rm", "-q", "src/gone.py")
+    repo.commit()
+    assert sorted(repo.codes(ACTIVE)) == ["missing-file", "moved-lines", "renamed-file"]
+    return repo
+
+
+def commands(small, crowded, large, handoff):
+    event = json.dumps(
+        {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "src/auth.py"}}
+    )
+    receives = {
+        name: whole_process(repo, [handoff, "receive"])
+        for name, repo in (("small", small), ("crowded", crowded), ("large", large))
+    }
+    took = in_turns(
+        25,
+        python=whole_process(small, PYTHON),
+        hook=whole_process(small, [handoff, "hook", "claude"], event),
+        status=whole_process(large, ["git", "status"]),
+        **receives,
+    )
+    report("`receive` with drift", took["small"], took["python"], "`python -c pass`", 13)
+    report("the hook, on another file", took["hook"], took["python"], "`python -c pass`", 2.5)
+    report("`receive` among 1,000 handoffs", took["crowded"], took["small"], "the small case", 2)
+    report(
+        "`receive` in 50,000 files",
+        took["large"],
+        2 * took["small"] + took["status"],
+        "twice the small case and `git status`",
+        1,
+    )
+
+
+def idling(crowded, handoff, seconds=30):
+    with Wire([handoff, "server"], crowded.root) as server:
+        server.wait(lambda message: message.get("method") == "textDocument/publishDiagnostics")
+        drain = subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=server.process.stdout)
+        time.sleep(5)
+        process = psutil.Process(server.process.pid)
+        before = sum(process.cpu_times()[:4])
+        time.sleep(seconds)
+        share, megabytes = (sum(process.cpu_times()[:4]) - before) / seconds, process.memory_info().rss / 1e6
+    drain.wait()
+    verdict = "met" if share < 0.01 and megabytes < 70 else "**missed**"
+    print(f"| idle with 1,000 handoffs | {share:.2%} of a core, {megabytes:.0f} MB | | | 1% and 70 MB, {verdict} |")
+
+
+def main(scratch):
+    environment = scratch_environment(scratch)
+    os.environ.clear()
+    os.environ.update(environment)
+    handoff = shutil.which("handoff")
+    print("| Measure | Ours | Yardstick | Ratio | Target |\n|---|---|---|---|---|")
+    editing(Repo(scratch / "editing").init(), handoff)
+    starting(Repo(scratch / "starting").init(), handoff)
+    crowded = drifted(scratch / "crowded", old_handoffs=1000)
+    commands(drifted(scratch / "small"), crowded, drifted(scratch / "large", files=50_000), handoff)
+    idling(crowded, handoff)
+
+
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    main(Path(folder).resolve())
