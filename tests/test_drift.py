@@ -241,6 +241,45 @@ def test_fix_stamps_new_citations_and_hides_no_drift(repo):
     assert '"theirs":"a\\u003eb"' in repo.read(ACTIVE)
 
 
+@pytest.mark.parametrize("tracked", [True, False])
+def test_a_safe_fix_hides_no_other_drift(folder, tracked):
+    folder.git("init", "-q")
+    for name in ("a", "b"):
+        folder.write(f"src/{name}.py", source(name))
+    folder.commit(when="2024-01-01T12:00:00")
+    folder.write(".git/info/exclude", "" if tracked else "HANDOFF.md")
+    path = folder.write("HANDOFF.md", freeform("Fix `src/a.py:42` and `src/b.py`"), modified=1_710_000_000)
+    folder.commit()
+    folder.git("mv", "src/a.py", "src/c.py")
+    folder.git("rm", "-q", "src/b.py")
+    folder.commit()
+    folder.run("check", "--fix")
+    assert {*folder.codes(path)} - {"stale"} == ({"missing-file", "renamed-file"} if tracked else {"missing-file"})
+
+
+def test_a_tracked_handoff_that_is_committed_before_its_work(repo):
+    repo.write("src/auth.py", source("new", 7) + source("auth"), modified=time.time() - 60)
+    repo.write("HANDOFF.md", freeform("Fix `src/auth.py:42`"))
+    repo.git("add", "HANDOFF.md")
+    repo.git("commit", "-qm", "Write the handoff")
+    repo.commit("The work")
+    assert repo.codes() == []
+
+
+def test_the_time_baseline_is_what_was_checked_out_then(folder):
+    folder.git("init", "-q", "-b", "main")
+    folder.write("src/auth.py", source("auth"))
+    folder.commit(when="2024-01-01T12:00:00")
+    folder.git("checkout", "-qb", "topic", when="2024-01-02T12:00:00")
+    insert_above(folder)
+    folder.commit(when="2024-01-03T12:00:00")
+    folder.git("checkout", "-q", "main")
+    folder.git("merge", "--squash", "topic")
+    folder.commit()
+    folder.write(".handoffs/2024-02-01.md", freeform("Fix `src/auth.py:42`"), modified=1_706_800_000)
+    assert folder.codes() == ["stale"]
+
+
 def test_a_shallow_clone_says_so(repo):
     repo.write("HANDOFF.md", f"**Commit:** {repo.git('rev-parse', 'HEAD')}\n\n" + freeform("Fix `src/auth.py:42`"))
     repo.commit()

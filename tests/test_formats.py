@@ -51,7 +51,10 @@ def test_gsd_leads_with_its_next_action():
         "## Status\n**Next step:** Ship",
         "## Next: Ship",
         "## 下一步\nShip",
-        "## Próximos pasos\nShip",
+        "## Próxima missão recomendada\nShip",
+        "## What is not implemented yet\nLater\n## Recommended next implementation order\nShip",
+        "## 🟡 IMMEDIATE FIRST TASK for the new session (2026-06-03)\n> Ship",
+        "## Previous next steps (all done)\nOld\n## Where to start\nShip",
         "## Open loops\n- Later\n## Next actions\n- Ship",
         "## After this, next session\n- Later\n## Work plan\n- Ship",
         "## Next memories to load\n- a\n## Resumption prompt\nShip",
@@ -65,7 +68,17 @@ def test_the_next_step_is_found(text):
     assert next_step(read(f"# Session handoff\n\n{text}\n", "HANDOFF.md")) == "Ship"
 
 
-@pytest.mark.parametrize("heading", ["Next.js upgrade", "What not to do", "What the next session must know"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Next.js upgrade",
+        "What NOT to do next",
+        "What the next session must know",
+        "Completed TODOs",
+        "Todos los cambios",
+        "Remaining budget",
+    ],
+)
 def test_what_is_no_next_step(heading):
     assert "next" not in all_parts(read(f"# Handoff\n\n## {heading}\n\nText\n", "HANDOFF.md"))
 

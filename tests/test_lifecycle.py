@@ -55,6 +55,14 @@ def test_a_file_elsewhere_is_marked_by_content_and_never_moved(repo):
     assert repo.selected() == "HANDOFF.md"
 
 
+def test_only_handoffs_are_moved(repo):
+    repo.create()
+    repo.write(".handoffs/README.md", "About")
+    before = repo.files()
+    assert [repo.run("archive", name).code for name in (INDEX, "src/auth.py", ".handoffs/README.md")] == [2, 2, 0]
+    assert repo.files() == before
+
+
 def test_what_cannot_be_done_exits_2(repo):
     repo.create()
     assert [

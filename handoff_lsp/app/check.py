@@ -86,7 +86,7 @@ def published(catalog: Catalog, selection: Selection) -> Iterator[Target]:
     places = catalog.project.places
     for record in catalog.records:
         in_focus = record is selection.chosen or record in selection.candidates
-        in_view = record.entry.store in (places.memory, places.serena) or record.unreadable
+        in_view = record.entry.store in (places.memory, places.serena) or record.unreadable or catalog.is_future(record)
         if in_focus or (in_view and record.entry.shelf == "live"):
             yield Target(catalog, selection, record, in_focus)
 

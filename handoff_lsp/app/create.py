@@ -1,6 +1,7 @@
 """Writes a handoff. It is written even with findings, since its author may be about to lose context."""
 
 import os
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +56,9 @@ def create(project: Project, request: Request) -> Created:
         raise HandoffError(f'"{request.format}" is not a format that can be written. Use {", ".join(WRITABLE)}.')
     places, notes = project.places, list[str]()
     if request.format == "memory" and request.fields.is_empty and not request.force and os.path.lexists(places.active):
-        raise WouldReplace(f"{places.active} is pending. Resume or archive it, or replace it with --force.")
+        raise WouldReplace(
+            f"An empty draft would replace the pending {places.active}. Resume or archive that first, or use --force."
+        )
     draft = _draft(project, request, notes)
 
     def content(created: datetime) -> bytes:
@@ -72,6 +75,7 @@ def create(project: Project, request: Request) -> Created:
         path = create_dated(places, places.local, "session", project.now, content)
     else:
         handoff = project.read(places.local / "block.md", _compose(project, "block", draft, notes, stamped=False))
+        handoff = replace(handoff, branch=project.repository.branch, commit=project.repository.head)
         facts = _facts(project)
         examined = Examined(handoff, "pending", facts, run_rules(handoff, facts))
         return Created(None, examined, f"Continue from this handoff.\n\n{handoff.text}", notes)

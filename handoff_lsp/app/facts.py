@@ -65,6 +65,7 @@ def _drift(catalog: Catalog, record: Record, handoff: Handoff) -> Drift:
     drift = measure_drift(repository, handoff, Writing(saved and saved.handoff, record.written_by, record.modified))
     if previous := previous_of(catalog, record, handoff.branch):
         name = "its previous version" if previous.path == record.path else previous.path.name
+        name = "the previous handoff" if catalog.is_active(record) else name
         drift = drift._replace(previous_name=name, previous_items=tuple(open_items(previous)[:100]))
     if drift.branch and handoff.branch not in (None, drift.branch):
         others = (

@@ -31,7 +31,11 @@ def fix_files(catalog: Catalog, paths: list[Path], unsafe: bool, only_handoffs: 
             # A fix does not make a resumed handoff pending again.
             for mark in project.marks.of(source.text):
                 project.marks.add(source._replace(raw=raw).text, mark)
-            rewrite(project.places, target.record.entry, source.encode(raw), opened.file.data)
+            # Outside git its time dates it, for selection and for drift. A fix does not make it newer.
+            keep_time = not (
+                project.bounds.holds(target.record.path) and project.repository.is_tracked(target.record.path)
+            )
+            rewrite(project.places, target.record.entry, source.encode(raw), opened.file.data, keep_time)
             changed.append(target.record.path)
     if needs_pointer:
         repair_pointer(Catalog(catalog.project))

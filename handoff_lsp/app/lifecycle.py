@@ -7,7 +7,7 @@ from handoff_lsp.app.catalog import Catalog, Opened, Record
 from handoff_lsp.app.selection import acted_on, select, state_of
 from handoff_lsp.formats.parts import summary_of
 from handoff_lsp.model.errors import HandoffError
-from handoff_lsp.model.handoff import Handoff, State
+from handoff_lsp.model.handoff import INDEX_NAME, Handoff, State
 from handoff_lsp.stores import shelves
 from handoff_lsp.stores.memory import MemoryStore, expect_unchanged
 
@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
 def resume(catalog: Catalog, opened: Opened) -> Outcome:
     """Acts on the bytes that were opened: a handoff that was replaced since the user read it is left alone."""
     record = opened.record
+    _expect_handoff(catalog, record)
     if catalog.was_active(record) or record.entry.shelf == "archived":
         return archive(catalog, opened)
     expect_unchanged(record.path, opened.file.data)
@@ -32,11 +33,12 @@ def resume(catalog: Catalog, opened: Opened) -> Outcome:
 def archive(catalog: Catalog, opened: Opened) -> Outcome:
     project, (record, file, handoff) = catalog.project, opened
     store, path = MemoryStore(project.places), record.path
+    _expect_handoff(catalog, record)
     if record.entry.shelf == "archived":
         pass
     elif catalog.was_active(record):
         path = store.archive(path, file.data, min(record.created, project.now), summary_of(handoff))
-    elif record.entry.store in project.places.own_stores:
+    elif catalog.knows(path) and record.entry.store in project.places.own_stores:
         path = shelves.move_to_archive(project.places, record.entry, file.data)
     else:
         project.owner_of(path).marks.add(file.text, "archived")
@@ -67,6 +69,11 @@ def save(catalog: Catalog, opened: Opened, text: str) -> None:
 def dismiss(catalog: Catalog, opened: Opened) -> None:
     """It stays pending, but brings no more prompts."""
     catalog.project.marks.add(opened.file.text, "dismissed")
+
+
+def _expect_handoff(catalog: Catalog, record: Record) -> None:
+    if not catalog.knows(record.path) and (record.path.suffix.lower() != ".md" or record.path.name == INDEX_NAME):
+        raise HandoffError(f"{record.path} is not a handoff. `handoff list` shows those that are.")
 
 
 def _outcome(catalog: Catalog, opened: Opened, path: Path, state: State, notes: list[str]) -> Outcome:

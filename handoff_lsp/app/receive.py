@@ -14,6 +14,7 @@ from handoff_lsp.stores.discovery import is_session_name
 from handoff_lsp.syntax.secrets import excerpt
 
 _LISTED = 10
+_WAYS_ON = "`handoff list --all` shows every handoff, `handoff receive NAME` reads any, `handoff create` writes one."
 
 
 class Received(NamedTuple):
@@ -94,7 +95,7 @@ def _without_choice(catalog: Catalog, selection: Selection) -> str:
         more = [f"… and {len(others) - _LISTED} more"] if len(others) > _LISTED else []
         listed = "\n".join(f"- {path}" for path in others[:_LISTED] + more)
         blocks.append(f"These may be handoffs. Read one with `handoff receive PATH`:\n{listed}")
-    return "\n\n".join([*blocks, "See them all with `handoff list --all`, or write one with `handoff create`."]) + "\n"
+    return "\n\n".join([*blocks, _WAYS_ON]) + "\n"
 
 
 def _other_files(catalog: Catalog) -> list[str]:

@@ -63,7 +63,7 @@ def _choose(catalog: Catalog, newest: list[Record]) -> Selection:
         done = f" The newest, {shown(newest[0].path)}, is {acted_on(catalog, newest[0])}." if newest else ""
         return Selection(None, f"There is no pending handoff.{done}")
     if len(waiting) == 1 and waiting[0].entry.shelf == "replaced":
-        return Selection(waiting[0], "It is this branch's handoff; another worktree's replaced it as the active one.")
+        return Selection(waiting[0], "It is this branch's handoff; the active one was written in another worktree.")
     if len(waiting) == 1:
         return Selection(waiting[0], f"It is the newest, by {_DATED_BY[waiting[0].dated_by]}.")
     from handoff_lsp.context.bmad_status import read_status
@@ -159,7 +159,6 @@ def named_or_selected(catalog: Catalog, which: str | None) -> Record:
         return named(catalog, which)
     selection = select(catalog)
     if selection.chosen is None:
-        raise NothingChosen(
-            " ".join([selection.reason, ", ".join(record.name for record in selection.candidates)]).strip()
-        )
+        names = ", ".join(record.name for record in selection.candidates)
+        raise NothingChosen(selection.reason + (f" Give its name to the command: {names}." if names else ""))
     return selection.chosen

@@ -104,10 +104,7 @@ def _drift(subject: Subject, full: bool) -> Iterator[str]:
         yield "**No longer true, or to recheck:**\n" + _bullets([_literal(each) for each in claims.to_recheck], full)
     if drift and drift.limitation:
         yield f"What changed since is unknown: {drift.limitation}."
-    if claims.holding or claims.unchecked:
-        yield claims.tally
-    elif not claims.to_recheck:
-        yield "It cites no files, so there was little to check."
+    yield claims.tally if subject.handoff.citations else "It cites no files."
 
 
 def _literal(message: str) -> str:

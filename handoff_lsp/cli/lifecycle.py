@@ -36,6 +36,6 @@ def run(arguments: Namespace) -> int:
 def report(action: str, outcome: Outcome) -> None:
     for note in outcome.notes:
         warn(note)
-    say((f"{action.capitalize()}d. ", "green"), f"The handoff is {short_path(outcome.record.path)} ({outcome.state}).")
+    say((f"{action.capitalize()}d. ", "green"), f"The handoff is {short_path(outcome.record.path)}")
     if action == "resume":
         say("\nRestart command:\n\n", (restart_prompt(outcome.handoff), "bold"))

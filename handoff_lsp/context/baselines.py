@@ -3,14 +3,19 @@
 import re
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from handoff_lsp.context.repository import Repository
 from handoff_lsp.context.snapshot import Snapshot, read_snapshot
+from handoff_lsp.model.facts import BaselineKind
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.syntax.citations import Citation
 
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.M)
+
+
+_TIME = re.compile(r"^committer-time (\d+)$", re.M)
+_CHECKED_OUT = re.compile(r"^(\w+) HEAD@\{(\d+)\}$", re.M)
 
 
 class Writing(NamedTuple):
@@ -23,10 +28,11 @@ class Writing(NamedTuple):
 
 
 class Baseline(NamedTuple):
-    kind: Literal["stamp", "tracked", "assumed", "now", "unknown"]
-    """`assumed` is the commit that was checked out then. Uncommitted work may have lain on top of it."""
+    kind: BaselineKind
     commit: str | None = None
     snapshot: Snapshot | None = None
+    saw_checkout: bool = False
+    """The handoff was written in this checkout, so its author saw every file that is older than it."""
 
 
 class Baselines:
@@ -44,7 +50,7 @@ class Baselines:
         if self._repository.limitation:
             return Baseline("unknown")
         if line in self._blame:
-            return Baseline("tracked", self._blame[line])
+            return Baseline("tracked", self._blame[line], saw_checkout=self._blame[line] == self._committed_here)
         return Baseline("assumed", self._assumed) if self._assumed else Baseline("unknown")
 
     @cached_property
@@ -74,14 +80,24 @@ class Baselines:
         return lines
 
     @cached_property
+    def _blame_output(self) -> str:
+        path = self._repository.relative(self._handoff.path)
+        options = ("--incremental", "-w", "--no-textconv", "--ignore-revs-file=")
+        return (path and self._writing.saved and self._repository.git.text("blame", *options, "--", path)) or ""
+
+    @cached_property
+    def _committed_here(self) -> str | None:
+        """The handoff's last commit, if the file is older than that. A clone or a checkout makes it newer."""
+        commit, times = next(iter(_BLAMED.findall(self._blame_output)), ("",))[0], _TIME.findall(self._blame_output)
+        return commit if times and self._writing.modified < int(times[0]) + 1 else None
+
+    @cached_property
     def _blame(self) -> dict[int, str]:
         """The commit that last changed each line, counted from 0. Uncommitted lines are left out."""
-        path, saved = self._repository.relative(self._handoff.path), self._writing.saved
-        options = ("--incremental", "-w", "--no-textconv", "--ignore-revs-file=")
-        output = self._repository.git.text("blame", *options, "--", path) if path and saved else None
+        saved = self._writing.saved
         blamed = {
             line: commit
-            for commit, first, count in _BLAMED.findall(output or "")
+            for commit, first, count in _BLAMED.findall(self._blame_output)
             for line in range(int(first) - 1, int(first) - 1 + int(count))
         }
         if saved and len(blamed) == 1:
@@ -96,7 +112,13 @@ class Baselines:
         if self.recorded and self._handoff.stamp:
             # What the stamp lacks was added later, perhaps several commits later.
             return self._head_at(self._writing.modified - 1, f"^{self.recorded}") or self.recorded
-        return self.recorded or self._head_at(self._writing.moment.timestamp())
+        moment = self._writing.moment.timestamp()
+        return self.recorded or self._checked_out_at(moment) or self._head_at(moment)
+
+    def _checked_out_at(self, seconds: float) -> str | None:
+        """The reflog knows even if that was another branch, or a commit that has been squashed since."""
+        reflog = self._repository.git.text("log", "-g", "-5000", "--date=unix", "--format=%H %gd", "HEAD", "--")
+        return next((commit for commit, time in _CHECKED_OUT.findall(reflog or "") if int(time) <= seconds), None)
 
     def _head_at(self, seconds: float, *limit: str) -> str | None:
         before = f"--min-age={int(seconds)}"

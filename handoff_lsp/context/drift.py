@@ -78,7 +78,7 @@ class _Judge:
             if folder and folder != "." and (citation.is_link or citation.path.startswith("../")):
                 verdict = verdict._replace(base=folder if claim and claim.path != citation.path else "")
             if verdict.path is None or verdict.path != own_path:
-                verdicts[citation.text, citation.line] = verdict
+                verdicts[citation.text, citation.line] = verdict._replace(baseline=baseline.kind)
         return verdicts
 
     def _former_paths(self) -> Iterator[str]:
@@ -194,16 +194,17 @@ class _Judge:
             return Verdict("unknown")
         if ranges and not then.anchors:
             return self._past_the_end(claim, now)
-        if then.file == now.fingerprint:
+        seen = claim.baseline.saw_checkout and self.checkout.modified(path) < self.writing.modified
+        if seen or then.file == now.fingerprint:
             return Verdict("holds", ranges=ranges)
         changes = self._changes(claim, path, now)
         if claim.baseline.kind == "assumed":
             return self._compare_assumed(claim, path, then, changes, now)
         if claim.baseline.kind == "stamp":
             # Work that was uncommitted at the time may have been committed since, exactly as it was.
-            seen = [index for index, change in enumerate(changes) if change.new and change.new.fingerprint == then.file]
-            if seen:
-                old, changes = changes[seen[-1]].new, changes[seen[-1] + 1 :]
+            same = [index for index, change in enumerate(changes) if change.new and change.new.fingerprint == then.file]
+            if same:
+                old, changes = changes[same[-1]].new, changes[same[-1] + 1 :]
             old = old if old and old.fingerprint == then.file else None
         elif not changes and self._is_as_committed(claim):
             return Verdict("unknown")

@@ -68,7 +68,7 @@ def read(document: Document) -> Reading:
     for entry in block.entries:
         nested = [m for m in _ENTRY.finditer(text, *entry) if m["indent"] and _own_label(text, m.end())]
         first = trimmed(text, Span(entry.start, nested[0].start())) if nested else entry
-        is_last = entry == block.entries[-1] and len(block.entries) >= 3
+        is_last = entry == block.entries[-1] and len(block.entries) >= 3 and all(each.part != "next" for each in own)
         own += [_section(text, span, is_last) for span in (first, *_entries(text, nested, entry.end))]
     around = freeform.read(document)
     taken = {section.part for section in own}

@@ -51,7 +51,8 @@ def _order(ranked: tuple[Section, bool]) -> int:
 
 def _match(heading: Heading) -> Match | None:
     words = words_of(heading.title)
-    if heading.level >= BOLD_LEVEL and words.count(" ") > 5:
+    # A long one is a sentence, unless it begins by saying what it is.
+    if words.count(" ") > (5 if heading.level >= BOLD_LEVEL else 11) and not words.startswith("next"):
         return None
     # In `Next steps: update the files`, what stands before the colon decides; in `Task 13 (next)`, the suffix may.
     lead = match_part(words_of(re.split(r":|：| [—–-] ", heading.title[:200])[0]))

@@ -33,7 +33,7 @@ def section_text(handoff: Handoff, section: Section, edits: Sequence[Edit] = ())
 def part_text(handoff: Handoff, part: Part, edits: Sequence[Edit] = ()) -> str:
     """Where several sections make one part, each keeps its title."""
     sections = [section for section in handoff.sections_of(part) if section.body.end > section.body.start]
-    titled = len({section.title for section in sections}) > 1
+    titled = len({section.title for section in sections} - {""}) > 1
     return "\n\n".join(
         (f"**{section.title.strip('*: ')}**\n\n" if titled and section.title else "")
         + section_text(handoff, section, edits)
@@ -46,7 +46,10 @@ def all_parts(handoff: Handoff) -> dict[Part, str]:
 
 
 def summary_of(handoff: Handoff) -> str | None:
-    candidates = (handoff.reading.summary, *(lead(handoff, part) for part in ("task", "status", "done", "next")))
+    candidates = (
+        handoff.reading.summary,
+        *(lead(handoff, part) for part in ("task", *(("done", "status") if handoff.strict else ("status", "done")))),
+    )
     if "<TODO:" in (handoff.reading.summary or "") and "<TODO:" in part_text(handoff, "task"):
         return None  # an untouched draft
     summary = next((text for text in candidates if text and "<TODO:" not in text), None)
@@ -77,7 +80,7 @@ def _statements(markdown: str) -> list[tuple[str, bool]]:
     """Paragraphs, items and headings without their markers, each with whether it introduces the next."""
     blocks: list[list[str]] = []
     fenced = ended = False
-    for line in re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", markdown).split("\n"):
+    for line in re.sub(r"(?sm)<!--.*?(?:-->|\Z)|^> ?", "", markdown).split("\n"):
         if line.lstrip().startswith(("```", "~~~")):
             fenced, ended = not fenced, True
         elif not any(char.isalnum() for char in line):

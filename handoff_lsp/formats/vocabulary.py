@@ -16,7 +16,7 @@ class Match(NamedTuple):
     strong: bool
 
 
-_NOT_A_PART = r"^(table of )?contents$|^next js\b|^date$"
+_NOT_A_PART = r"^(table of )?contents$|^date$"
 _COMMAND = (
     r"\b(resum\w+|restart|continuation|kickoff|starter|opening|(next|new) (session|agent|chat)) prompt"
     r"|^(re(start|sume) command|prompt (for|to) (the )?(next|resume|continue)|command to run$)"
@@ -24,25 +24,40 @@ _COMMAND = (
 _TO_READ = r"\b(memories|files|docs|documents) to (load|read|review|know)\b|^read (first|order)"
 _TO_KNOW = r"(must|should|needs? to) know|\b(context|notes?|tips|lessons|warnings?) (for|to) (the )?next"
 _SUCCESS = r"\b(success|acceptance|exit|completion) (criteria|metrics)|definition of done|^done when"
+_OVER = (
+    r"^(completed|resolved|finished) (to ?dos?|action|follow)|^previous(ly)? .*\b(next|to ?dos?)\b"
+    r"|\b(to ?dos?|items|fixes|ups) (completed|shipped|done|resolved)$"
+)
+_NEXT_STEPS = r"\bnext ?(steps?|actions?)\b"
+_LOOKS_LIKE_NEXT = (
+    r"\bnext (js|auth|\d+)\b|\b(upgrade|migrat\w+) to next$|^todos? (l[oa]s?|os?|el)\b"
+    r"|\b(budget|context|quota|tokens|time) remaining|remaining (budget|context|quota|risks?|questions?|limitations?)"
+    r"|^(next|todo|resume|continue|work queue|recommendation) \w+ (architecture|config\w*|feature|bug|styling)$"
+    r"|^(work queue architecture|recommendation (engine|system))"
+)
+_WARNINGS = r"\bnot to do\b|^(gotchas|traps|pitfalls|reminders)\b"
 _NEXT = (
-    r"\bnext$|^next\b|\bup next\b|\bwhat (s|is|comes|to do) next\b"
-    r"|\bnext (\w+ )?(steps?|actions?|up|tasks?|moves?|work|priorit\w+|session|agent|time)\b"
-    r"|\bnext (phase|sprint|milestone|developer|person|goals?)\b"
-    r"|\bto ?dos?\b(?<!not to do)|\baction items?\b|\bfollow ?ups?\b|\bstart here\b|\bpick(ing)? (it )?up\b"
-    r"|\bremaining\b(?! (risks?|questions?|limitations?))|\bwhat (remains|s left|is left)\b|\bleft to\b"
-    r"|\bneeds? (to be done|doing|to happen)\b|\bimmediate (goal|action|task|priorit|step)|\bwork queue\b"
-    r"|^(how |where )?to (resume|continue)\b|^(resume|continue|resuming|resumption)\b|\bdo (this )?first\b"
-    r"|^(your|first) (\w+ )?(steps?|moves?|actions?)\b|^tomorrow\b"
-    r"|下一步|下步|下次|后续|後續|待办|待辦|接下来|次の|次に|次回|残タスク|残作業|残課題|今後|다음|남은 작업|할 일"
-    r"|pr[oó]xim[oa]s? (pas|etapa|sess|ses|a[cç])|siguientes? pas|prochaines? (étape|action|session)|à faire"
-    r"|nächste[rn]? schritt|prossimi passi|volgende stap|następne kroki|следующ\w+ шаг|что дальше|дальнейш"
+    r"\bnext\b|\bto ?dos?\b|\baction (items?|required)\b|\bfollow ?ups?\b|\bwork queue\b|\border of work\b"
+    r"|\bremaining\b|\bwhat (remains|s left|is left)\b|\bleft to\b|\bwork left\b|\bstill (to|missing|needed|open)\b"
+    r"|\b(needs?|yet) (to be done|doing|to happen)\b|\bimmediate (\w+ )?(goal|action|task|priorit|step)"
+    r"|\b(start here|where to (start|begin))\b|\bpick(ing)? (it )?up\b|\bdo (this )?(first|now)\b|^tomorrow\b"
+    r"|^(how |where )?to (resume|continue)\b|^(on )?(resume|continue|resuming|resumption)\b|\bcontinuation (point|plan)"
+    r"|^(your|first) (\w+ )?(steps?|moves?|actions?|tasks?|job)\b|\bwhen you (come back|return|resume)\b"
+    r"|\b(going|moving|path|way) forward\b"
+)
+_NEXT_IN_OTHER_LANGUAGES = (
+    r"下一|下步|下次|下个|下個|后续|後續|待办|待辦|待完成|剩余|剩餘|接下来|接下來"
+    r"|次の|次に|次回|次やる|次セッション|やること|残タスク|残作業|残課題|今後|다음|남은|향후|할 일"
+    r"|\bpr[oó]xim[oa]s?\b|\bsiguientes?\b|\bqué sigue|\bprochaine?s?\b|à faire|\bprossim[aeio]\b|\bda fare"
+    r"|\bnächste|\bvolgende|\bnästa\b|\bneste\b|\bnæste\b|\bnastępn|\bdalší krok|\bsonraki|tiếp theo|selanjutnya"
+    r"|\bследующ|что дальше|что осталось|\bдальнейш|\bнаступн"
 )
 _OPEN_WORK = (
     r"\b(open|hanging|outstanding|unfinished|incomplete) (\w+ )?(items?|loops?|tasks?|work|actions?|threads?)\b"
     r"|\bpending\b|\bnot (yet )?(done|started|finished|implemented|completed?)\b|^outstanding|\bloose ends\b"
     r"|\b(work|action|execution|implementation) plan\b|^plan$|\bpriorities\b|^priority (impro|order|task|act)"
-    r"|\brecommend\w+( \w+)?$|\bfuture (work|steps)\b|^backlog\b|^roadmap|^upcoming|^pendientes?$"
-    r"|\bmilestones? (order|and gates)\b|^(?!.*yesterday).* tomorrow$"
+    r"|\brecommend\w+( \w+)?$|\bfuture (work|steps)\b|^backlog\b|^roadmap|^upcoming|\bmilestones? (order|and gates)\b"
+    r"| tomorrow$|\bpendientes?\b|\bpend[eê]n[ct]|\boffene (punkte|aufgaben)|未完"
 )
 _BLOCKERS = r"\bblock(ers?|ed|ing)\b|\bunresolved\b|\bopen (questions?|issues?|problems?)\b|阻塞|ブロッカー"
 _KNOWN_FAULTS = r"\bknown (\w+ )?(issues?|limitations?|gaps?|bugs?|problems?|failures?)\b|\brisks?\b|已知问题|課題"
@@ -50,7 +65,7 @@ _DECISIONS = r"\bdecisions?\b(?! tree)|\btrade ?offs?\b|\brationale\b|决策|決
 _FILES = r"\bfiles?\b|\bartifacts?\b|\breferences?\b|\bkey (documents|locations|paths)\b|文件|ファイル"
 _REMINDERS = (
     r"\b(reminders?|gotchas?|traps|pitfalls?|warnings?|caveats?|guardrails|constraints)\b|注意"
-    r"|\b(don t|do not|not to do)\b|\b(hard|ground) rules\b|^watch\b"
+    r"|\b(don t|do not)\b|\b(hard|ground) rules\b|^watch\b"
 )
 _TASK = r"^(\w+ )?(tasks?|goals?|objectives?|mission)$|\bin progress\b|\bworking on\b|^current (focus|work)|目标"
 _STATUS = r"\b(status|state)\b|\bwhere (we|things|i|it)\b|\bleft off\b|^progress\b|状态|状況|現状|현재"
@@ -67,7 +82,12 @@ _ROWS: tuple[tuple[str, Match | None], ...] = (
     (_TO_READ, Match("files", True)),
     (_TO_KNOW, Match("context", True)),
     (_SUCCESS, Match("success", True)),
+    (_OVER, Match("done", False)),
+    (_NEXT_STEPS, Match("next", True)),
+    (_LOOKS_LIKE_NEXT, None),
+    (_WARNINGS, Match("reminders", False)),
     (_NEXT, Match("next", True)),
+    (_NEXT_IN_OTHER_LANGUAGES, Match("next", True)),
     (_OPEN_WORK, Match("next", False)),
     (_BLOCKERS, Match("blockers", True)),
     (_KNOWN_FAULTS, Match("blockers", False)),

@@ -11,6 +11,8 @@ from handoff_lsp.syntax.citations import Citation, LineRange
 STALE_AFTER = timedelta(days=14)
 FUTURE_AFTER = timedelta(hours=24)
 
+BaselineKind = Literal["stamp", "tracked", "assumed", "now", "unknown"]
+"""`assumed` is the commit that was checked out then. Uncommitted work may have lain on top of it."""
 Outcome = Literal["holds", "unknown", "missing", "moved", "changed-lines", "changed-file", "out-of-range"]
 
 
@@ -37,6 +39,7 @@ class Verdict(NamedTuple):
     old_text: str | None = None
     new_text: str | None = None
     length: int = 0
+    baseline: BaselineKind = "now"
     base: str = ""
     """The folder that the citation is relative to, if not the root."""
 

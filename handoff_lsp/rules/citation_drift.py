@@ -101,7 +101,9 @@ def moved_lines(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
     for citation, verdict in _judged(handoff, facts, "moved"):
         numbers = ",".join(map(str, verdict.ranges))
         message = f"{citation.text} is now line{'' if numbers.isdigit() else 's'} {numbers}, same text."
-        fix = None if verdict.renamed else _rewritten(citation, verdict, "Change to", False, handoff)
+        # Without a stamp, the new number would be judged against the same old commit.
+        can_fix = not verdict.renamed and (verdict.baseline != "assumed" or handoff.stamp)
+        fix = _rewritten(citation, verdict, "Change to", False, handoff) if can_fix else None
         yield Problem(citation.span, message, fix, _now(verdict))
 
 

@@ -52,22 +52,27 @@ def _scan_statements(chunk: Chunk) -> Iterator[_Statement]:
 def dropped_item(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
     if not (facts.drift and facts.drift.previous_items):
         return
-    items = {item: _stems(item[:300]) for item in facts.drift.previous_items}
+    # Paths are left out: they change with a rename, while the item stays the same.
+    items = {item: _stems(re.sub(r"\S*/\S*", " ", item[:300])) for item in facts.drift.previous_items}
     uses = Counter(stem for stems in items.values() for stem in stems)
     statements = handoff.document.scan(_scan_statements)
     queue = next(iter(handoff.sections_of("next")), None)
     count, source = 0, excerpt(facts.drift.previous_name)
     for item, stems in items.items():
         # Words that several items share say nothing about which of them is meant.
-        telling = {stem for stem in stems if uses[stem] == 1} or stems
-        needed = min(3, (len(telling) + 1) // 2)
-        if not any(len(telling & statement.stems) >= needed for statement in statements) and telling:
+        telling = frozenset(stem for stem in stems if uses[stem] == 1) or stems
+        shared = (stems & each.stems for each in statements if not telling.isdisjoint(each.stems))
+        if stems and not any(_covers(words, stems) or _covers(words, telling) for words in shared):
             count += 1
             yield Problem(
                 queue.heading if queue and queue.title else handoff.first_line,
                 f'"{excerpt(item)}" was open in {source}, and is neither done nor carried over.',
                 _carried_over(handoff, one_line(masked(item)), count),
             )
+
+
+def _covers(words: frozenset[str], wanted: frozenset[str]) -> bool:
+    return len(words & wanted) >= min(3, (len(wanted) + 1) // 2)
 
 
 def _carried_over(handoff: Handoff, item: str, count: int) -> Fix | None:

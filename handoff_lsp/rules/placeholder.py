@@ -6,6 +6,7 @@ from handoff_lsp.model.facts import Facts
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.rules.rule import Problem, rule
 from handoff_lsp.syntax.blocks import Chunk
+from handoff_lsp.syntax.secrets import excerpt
 from handoff_lsp.syntax.text import Span, blanked
 
 _OURS = re.compile(r"<(?:TODO:[^<>\n]{0,200}|one-line summary[^<>\n]{0,80})>")
@@ -52,4 +53,5 @@ def placeholder(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
     if handoff.format == "block":
         spans = [span for span in spans if any(each.part and each.body.holds(span.start) for each in handoff.sections)]
     for span in spans:
-        yield Problem(span, 'Template text is left in. Replace it with the facts, or with "None" or "Unknown".')
+        text = excerpt(span.of(handoff.text), 50)
+        yield Problem(span, f'Template text is left in ({text}). Replace it with the facts, "None" or "Unknown".')

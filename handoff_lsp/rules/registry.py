@@ -20,6 +20,7 @@ from handoff_lsp.rules import (
     short_reference,
     statements,
 )
+from handoff_lsp.rules.fixes import keeping_drift
 from handoff_lsp.rules.ignores import ignored_in
 from handoff_lsp.rules.rule import Rule
 
@@ -67,4 +68,4 @@ def run_rules(handoff: Handoff, facts: Facts) -> list[Finding]:
                 findings.append(
                     Finding(code, cast(Severity, configured or severity or each.severity), span, message, fix, now)
                 )
-    return sorted(findings, key=lambda finding: finding.span.start)
+    return sorted(keeping_drift(handoff, facts, findings), key=lambda finding: finding.span.start)

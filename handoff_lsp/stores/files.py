@@ -20,7 +20,7 @@ def explained(action: str, path: Path) -> Iterator[None]:
         ) from error
 
 
-def replace_file(path: Path, data: bytes, expected: bytes | None) -> None:
+def replace_file(path: Path, data: bytes, expected: bytes | None, keep_time: bool = False) -> None:
     """Writes through a symbolic link, and only over the bytes that the caller read (None: over nothing)."""
     target = Path(os.path.realpath(path))
     if expected is None:
@@ -32,7 +32,11 @@ def replace_file(path: Path, data: bytes, expected: bytes | None) -> None:
             raise ChangedMeanwhile(path)
         if not os.access(target, os.W_OK):
             raise HandoffError(f"Cannot write {path}: it is read-only. Make it writable.")
-        with _staged(target, data, like=target.stat()) as staged:
+        status = target.stat()
+        with _staged(target, data, like=status) as staged:
+            if keep_time:
+                # Just enough later for an editor to notice the change.
+                os.utime(staged, ns=(status.st_atime_ns, status.st_mtime_ns + 1_000_000))
             if target.read_bytes() != expected:
                 raise ChangedMeanwhile(path)
             _rename(staged, target)

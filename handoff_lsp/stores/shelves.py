@@ -24,10 +24,10 @@ def create_dated(places: Places, store: Path, prefix: str, now: datetime, conten
             now = now.replace(microsecond=0) + timedelta(seconds=1)
 
 
-def rewrite(places: Places, entry: Entry, data: bytes, expected: bytes) -> None:
+def rewrite(places: Places, entry: Entry, data: bytes, expected: bytes, keep_time: bool = False) -> None:
     with locked(entry.store):
         places.prepare_write(entry.path)
-        replace_file(entry.path, data, expected)
+        replace_file(entry.path, data, expected, keep_time)
 
 
 def move_to_archive(places: Places, entry: Entry, expected: bytes) -> Path:

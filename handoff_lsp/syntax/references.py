@@ -23,7 +23,8 @@ _ORDINAL = re.compile(
     r"|question|finding|problem|priority|session|iteration|build|job|story|epic|sprint|goal|lesson|decision|fix"
     r"|comment|thread|error|note|gap|risk|blocker|check|example|scenario|approach|agent|worker|rank|ranked|is|the"
     r"|backlog|order|invoice|slot|level|stage|track|batch|chunk|page|section|figure|table|milestone|requirement"
-    r"|ac|criterion|criteria|doc|experiment|hypothesis|retry|pass|plan|idea|feature|version|day|week|our|my)s?",
+    r"|ac|criterion|criteria|doc|experiment|hypothesis|retry|pass|plan|idea|feature|version|day|week|our|my"
+    r"|top|are|was|be)s?",
     re.I,
 )
 _COLOUR_WORD = re.compile(r"colou?r|background|border|fill|stroke|theme|palette|hex|gr[ae]y|css|solid|\b[bf]g\b", re.I)

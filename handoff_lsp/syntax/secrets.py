@@ -32,18 +32,21 @@ _PRIVATE_KEY = (
     r"(?:(?:[\s>]|\\n){0,40}[A-Za-z0-9+/=]{20,}+)+"
     r"(?:(?:(?:[\s>]|\\n){1,40}[A-Za-z0-9+/=]{1,19}){0,2}(?:[\s>]|\\n){0,40}-----END [A-Z ]{0,30}-----)?"
 )
-_URL_PASSWORD = r"://(?P<user>[^\s:/@`]{0,100}+):(?P<value>[^\s/`]{1,200})@[\w\[]"
+_URL_PASSWORD = r"://(?P<user>[^\s:/@`]{0,100}+):(?P<value>[^\s/`?]{1,200})@(?P<host>[\w\[][\w.-]{0,200})"
 _ASSIGNMENT = (
     r"(?:(?i:secret|token|passw(?:or)?d|passphrase|credentials?"
     r"|(?:api|access|private|signing|encryption|auth)[_ -]?key)"
-    r"(?i:[_ -]?(?:key|value|base))?|_KEY|_PASS|_PWD)[\"'`*]{0,3}[ \t]{0,8}(?::=|=>|[:=]| is )[\"'`* \t]{0,10}+"
-    r"(?:Bearer )?(?P<value>[^\s\"'`,;&<>()\[\]{}|]{12,}+)(?![(\[{<])|Bearer (?P<bearer>[\w.~+/=-]{20,}+)"
+    r"(?i:[_ -]?(?:key|value|base))?|_KEY|_PASS|_PWD)[\"'`*]{0,3}[ \t]{0,8}(?::=|=>|[:=|]| is )[\"'`* \t]{0,10}+"
+    r"(?:Bearer )?(?P<value>[^\s\"'`,;&<>()\[\]{}|]{12,}+)(?![(\[{<])"
+    r"|(?:Bearer|--(?:[a-z]{1,10}-)?(?:token|password|secret|key)) (?P<bearer>[\w.~+/=-]{20,}+)"
 )
+_PUBLIC_NAME = r"(?i)(?:cache|idempotency|site|publishable|public|partition|sort|storage|page|csrf)[_ -]?$"
+_NAMES_SOMETHING = r"^(?:[$%~]|\./|pk_|/(?:home|Users|etc|var|run)/)|://|\benv\.|^0x[0-9a-fA-F]{40}$"
 _ASSIGNMENT_WORDS = ("secret", "token", "pass", "credential", "key", "_pwd", "bearer")
 _STAND_IN = re.compile(r"x{5}|0{12}|\*{3}|\.{3}|…|example|your[_-]|placeholder|redacted|changeme|dummy|[_-]here", re.I)
 _STAND_IN_PASSWORD = (
     r"(?i)[$<{%\[].*|x+|\*+|\d{1,5}|(?:my|the|your|db|dev|test|some)?[_-]?"
-    r"(?:pass(?:wo?r?d)?|pwd?|secret|token|key|postgres|root|admin|test|dev|guest|user)(?:123)?|(?-i:[A-Z_]+)"
+    r"(?:pass(?:wo?r?d)?|pwd?|secret|token|key|postgres|root|admin|test|dev|guest|user)(?:123)?|(?-i:[A-Z_]+\d?)"
 )
 
 
@@ -84,7 +87,7 @@ def _by_shape(text: str) -> Iterator[Secret]:
     for kind, (prefixes, rest) in _PROVIDERS.items():
         for prefix in (prefix for prefix in prefixes if prefix in text):
             for match in re.finditer(rf"(?<![A-Za-z0-9-]){re.escape(prefix)}(?:{rest})", text, re.ASCII):
-                if not _STAND_IN.search(match[0]):
+                if not (_STAND_IN.search(match[0]) or re.fullmatch(r"[a-z]+(?:[_-][a-z]{1,12}){3,}", match[0])):
                     yield Secret(Span(*match.span()), kind, True)
     if "PRIVATE KEY" in text:
         yield from (Secret(Span(*key.span()), "a private key", True) for key in re.finditer(_PRIVATE_KEY, text))
@@ -93,20 +96,29 @@ def _by_shape(text: str) -> Iterator[Secret]:
 def _by_context(text: str) -> Iterator[Secret]:
     if "://" in text and "@" in text:
         for match in re.finditer(_URL_PASSWORD, text):
-            value = match["value"]
-            if not (value == match["user"] or re.fullmatch(_STAND_IN_PASSWORD, value) or _STAND_IN.search(value)):
+            if not _is_stand_in_password(match["user"], match["value"], match["host"]):
                 yield Secret(Span(*match.span("value")), "a password in a URL", True)
     lowered = text.lower()
     if any(word in lowered for word in _ASSIGNMENT_WORDS):
         for match in re.finditer(_ASSIGNMENT, text):
             group = "value" if match["value"] else "bearer"
             value = match[group].rstrip(".*")
-            if _looks_random(value) and not _STAND_IN.search(value):
+            is_public = re.search(_PUBLIC_NAME, text[max(match.start() - 15, 0) : match.start()])
+            if _looks_random(value) and not (is_public or _STAND_IN.search(value)):
                 yield Secret(Span(match.start(group), match.start(group) + len(value)), "a credential", False)
 
 
+def _is_stand_in_password(user: str, password: str, host: str) -> bool:
+    if password == user or not password.isascii() or re.fullmatch(_STAND_IN_PASSWORD, password):
+        return True
+    # `app:app_dev@localhost` is what every compose file says.
+    is_local = "." not in host or host.startswith(("127.", "0.0.0.0", "host.docker."))
+    is_words = re.fullmatch(r"[a-z_-]+(?:1234?5?6?)?", password)
+    return bool(_STAND_IN.search(password) or (is_words and (is_local or "password" in password)))
+
+
 def _looks_random(value: str) -> bool:
-    if not value.isascii() or value.startswith(("$", "%", "~/", "./", "pk_")) or "://" in value:
+    if not value.isascii() or re.search(_NAMES_SOMETHING, value) or not re.search(r"[A-Za-z0-9]{10}|[!@#$%^*+]", value):
         return False
     # Names, paths and `TestPassword123!` are mostly words; generated values are mostly not.
     words = re.findall(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])(?:[A-Z]{3,}|\d+)(?![A-Za-z0-9])", value)
