@@ -1,7 +1,7 @@
 """A project as it is at one moment."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -24,6 +24,8 @@ class Project:
     repository: Repository
     marks: Marks
     now: datetime
+    last_read: list[Document] = field(default_factory=list)
+    """At most one. The next text is often the same, or nearly: a fix pass, or an editor's copy of the file."""
 
     @property
     def bounds(self) -> Bounds:
@@ -36,7 +38,9 @@ class Project:
 
     def read(self, path: Path, text: str, previous: Document | None = None) -> Handoff:
         in_serena = path.is_relative_to(self.places.serena) or "/.serena/memories/" in path.as_posix()
-        return read_handoff(Origin(path, in_serena), parse(text, previous))
+        document = parse(text, previous or next(iter(self.last_read), None))
+        self.last_read[:] = [document]
+        return read_handoff(Origin(path, in_serena), document)
 
     def keeps(self, path: Path) -> bool:
         return self.bounds.holds(path) or any(path.is_relative_to(store) for store in self.places.own_stores)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from handoff_lsp.formats.format import Format
 from handoff_lsp.formats.logs import entries_newest_first
@@ -50,13 +51,18 @@ def _order(ranked: tuple[Section, bool]) -> int:
 
 
 def _match(heading: Heading) -> Match | None:
-    words = words_of(heading.title)
+    return _match_title(heading.title[:200], heading.level >= BOLD_LEVEL)
+
+
+@lru_cache(maxsize=2048)
+def _match_title(title: str, is_informal: bool) -> Match | None:
+    words = words_of(title)
     # A long one is a sentence, unless it begins by saying what it is.
-    if words.count(" ") > (5 if heading.level >= BOLD_LEVEL else 11) and not words.startswith("next"):
+    if words.count(" ") > (5 if is_informal else 11) and not words.startswith("next"):
         return None
     # In `Next steps: update the files`, what stands before the colon decides; in `Task 13 (next)`, the suffix may.
-    lead = match_part(words_of(re.split(r":|：| [—–-] ", heading.title[:200])[0]))
-    suffix = re.search(r"(?i)\((next(?: \w+)?|todo|start here)\)", heading.title[:200])
+    lead = match_part(words_of(re.split(r":|：| [—–-] ", title)[0]))
+    suffix = re.search(r"(?i)\((next(?: \w+)?|todo|start here)\)", title)
     return lead or match_part(words) or (Match("next", True) if suffix else None)
 
 
@@ -88,6 +94,8 @@ def _newest_entries(nodes: list[Node]) -> Iterator[Node]:
 
 
 def _without_older_entries(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
+    if not nodes:
+        return [], []
     older = entries_newest_first(nodes)[1:]
     passed_over = {id(node) for node in older}
     current = [node for node in nodes if id(node) not in passed_over]

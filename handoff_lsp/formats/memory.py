@@ -35,10 +35,13 @@ _PREFIX = re.compile(r"^session handoff\s*[—–:-]+\s*", re.I)
 
 
 def recognise(origin: Origin, document: Document) -> bool:
+    is_named = origin.path.name.lower() == ACTIVE_NAME
+    if not (is_named or document.front_matter):
+        return False
     matched = set(template.matched_headings(document, TEMPLATE).values()) - _NESTED.keys()
     if len(matched) >= 2 and document.front_matter:
         return True
-    if origin.path.name.lower() != ACTIVE_NAME:
+    if not is_named:
         return False
     levels = [heading.level for heading in document.headings if heading.level < LABEL_LEVEL]
     own_sections = len(levels) - (levels.count(1) == 1)

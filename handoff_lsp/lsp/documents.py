@@ -22,7 +22,7 @@ from handoff_lsp.model.errors import HandoffError, Unreadable
 from handoff_lsp.stores.discovery import survey
 from handoff_lsp.syntax.text import Edit, Lines, apply_edits, line_end_of, well_formed, with_lf
 
-_PATIENCE_WITH_GIT = 1.0
+_PATIENCE_WITH_GIT = 2.0
 
 
 async def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
@@ -139,6 +139,8 @@ async def _adopt(session: Session, buffer: Buffer) -> None:
         session.folders += [] if folder in session.folders else [folder]
     buffer.folder, buffer.project = folder, project
     if project:
+        if folder.scan is None:
+            await session.examine(buffer)  # at start-up, what needs no git is shown first
         with suppress(TimeoutError):
             await asyncio.wait_for(session.refresh(folder), _PATIENCE_WITH_GIT)
         await session.examine(buffer)

@@ -114,6 +114,7 @@ class Session:
 
     def _scan(self, folder: Folder, reads: dict[Path, Callable[[Project], Handoff]], briefed: list[Path]) -> Scan:
         project = folder.project()
+        project.last_read.extend(folder.scan.project.last_read if folder.scan else ())
         focus = dict.fromkeys(briefed) | {path: read(project) for path, read in reads.items()}
         return scan_project(project, focus, folder.scan, partial(to_diagnostics, self.client))
 

@@ -13,6 +13,8 @@ _WHOLE_FILE = -1
 
 def ignored_in(document: Document) -> Callable[[str, Span], bool]:
     ignored: set[tuple[str, int]] = set()
+    if not document.scan(comments):
+        return lambda code, span: False
     text, lines = document.text, document.lines
     content = 0
     for (span,) in document.scan(comments):

@@ -32,7 +32,7 @@ def long_handoff(kilobytes, edit=0):
     sections = [
         f"## Part {number}\n\n{PROSE * 10}\n- See `src/auth.py:{number % 50 + 1}` for part {number}\n- Then `README.md`\n"
         f"- And `src/auth.py`{' again' * (edit if number == kilobytes // 2 else 0)}, which the handler imports at its start\n"
-        + (f"- Merge PR #{number + 1}, see [notes](#nowhere)\n" if number < 12 else "")
+        + (f"- Merge PR #{number + 1}, see [[nowhere]] and [notes](#nowhere)\n" if number < 12 else "")
         for number in range(kilobytes)
     ]
     return "# Handoff\n\n## Next steps\n\n- Ship it\n\n" + "\n".join(sections)
@@ -169,5 +169,6 @@ def main(scratch):
     idling(crowded, handoff)
 
 
-with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-    main(Path(folder).resolve())
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        main(Path(folder).resolve())

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import threading
 import time
 
 
@@ -11,6 +12,9 @@ class Wire:
         self.process = subprocess.Popen(
             command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
+        # A server that never answers ends the run with an error, instead of hanging it.
+        self.watchdog = threading.Timer(120, self.process.kill)
+        self.watchdog.start()
         folders = [{"uri": root.as_uri(), "name": root.name}]
         capabilities = {"textDocument": {"publishDiagnostics": {}}}
         params = {
@@ -27,6 +31,7 @@ class Wire:
         return self
 
     def __exit__(self, *_):
+        self.watchdog.cancel()
         self.process.kill()
         self.process.communicate()
 
