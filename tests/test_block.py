@@ -9,6 +9,7 @@ status: active
 |---|---|---|
 | 1 | complete | Schema |
 <!-- | 9 | blocked | An example | -->
+A remark between two rows.
 | 2 | in-progress | Invoices |
 | 3 | parked | Refunds |
 | 4 | pending | Reports |

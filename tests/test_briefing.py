@@ -20,7 +20,7 @@ def test_the_first_ten_lines_say_what_to_do_and_what_is_no_longer_true(repo):
     assert re.search(
         r"Login rate limit.*active handoff.*Do first.*now `src/auth.py:43`.*old.py is gone.*now line 43", head, re.S
     )
-    assert "1 citation holds; 0 could not be checked." in briefing
+    assert "1 of 3 citations holds." in briefing
     assert not re.search("verified|safe|Blockers", briefing)
 
 

@@ -118,7 +118,11 @@ def test_unrelated_commits(repo, write):
         repo.write(f"other/{number}.txt", str(number))
         repo.commit()
     briefing = repo.json("receive")["briefing"]
-    assert (repo.codes(), "1 citation holds; 1 could not be checked." in briefing, "30 Commits Since" in briefing) == (
+    assert (
+        repo.codes(),
+        "1 of 2 citations holds; 1 could not be checked." in briefing,
+        "30 Commits Since" in briefing,
+    ) == (
         [],
         True,
         True,
@@ -278,6 +282,25 @@ def test_the_time_baseline_is_what_was_checked_out_then(folder):
     folder.commit()
     folder.write(".handoffs/2024-02-01.md", freeform("Fix `src/auth.py:42`"), modified=1_706_800_000)
     assert folder.codes() == ["stale"]
+
+
+def test_a_partial_clone_gives_no_false_finding(repo):
+    repo.write("HANDOFF.md", f"**Commit:** {repo.git('rev-parse', 'HEAD')}\n\n" + freeform("Read `src/auth.py`"))
+    repo.commit()
+    repo.git("mv", "src/auth.py", "src/login.py")
+    insert_above(repo, 1, "src/login.py")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    clone = Repo(repo.root.parent / "clone")
+    clone.git("clone", "-q", "--filter=blob:none", repo.root.as_uri(), ".")
+    assert (clone.codes(), "cannot read the history" in clone.run("receive").out) == ([], True)
+
+
+@pytest.mark.parametrize("cited", ["/src/auth.py", "@/auth.py", "/Users/someone/app/src/auth.py", "src\\auth.py"])
+def test_other_ways_to_write_a_path(repo, write, cited):
+    write(f"Fix `{cited}:42`")
+    insert_above(repo)
+    assert only(repo, "moved-lines")["now"] == {"path": "src/auth.py", "line": 57}
 
 
 def test_a_shallow_clone_says_so(repo):

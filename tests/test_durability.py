@@ -121,6 +121,7 @@ SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "tabs": lambda text: text.replace("## ", "##\t").replace("name: ", "name:\t").encode(),
+    "no-break spaces": lambda text: text.replace("## ", "##\u00a0").encode(),
     "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
     "letter case": lambda text: text.replace("In-progress task", "IN-PROGRESS TASK").replace("type:", "Type:").encode(),
     "blank lines first": lambda text: b"\n\n" + text.encode(),

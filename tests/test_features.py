@@ -82,7 +82,7 @@ async def test_the_lenses_of_a_handoff_and_all_five_of_its_briefing(repo, moved)
     async def shows(target):
         await eventually(lambda: editor.client.shown_documents and editor.client.shown_documents[-1].uri == uri(target))
 
-    async with editor_on(repo, answers=["login.py", "handoff_active"], options={"promptOnOpen": False}) as editor:
+    async with editor_on(repo, answers=["login.py", "Login rate limit"], options={"promptOnOpen": False}) as editor:
         editor.open(moved)
         on_handoff = await lenses(moved)
         assert list(on_handoff) == ["Pending, written just now", "Receive", "Resume", "Archive"]

@@ -105,7 +105,7 @@ async def test_review_opens_a_virtual_document_that_stays_current(repo):
     async with editor_on(repo, answers=["Review"]) as editor:
         (shown,) = await eventually(lambda: editor.client.shown_documents)
         assert (shown.uri.startswith("handoff:"), editor.registered) == (True, ["workspace/textDocumentContent"])
-        assert "1 citation holds" in await editor.content(shown.uri)
+        assert "1 of 1 citation holds" in await editor.content(shown.uri)
         repo.write("src/auth.py", "import os\n" + source("auth"))
         await eventually(lambda: shown.uri in editor.refreshed)
         assert "now line 43" in await editor.content(shown.uri)
@@ -133,6 +133,15 @@ async def test_the_six_commands_return_the_command_lines_json(repo):
         assert (await editor.command("restore", {"which": archived["name"]}))["handoff"]["state"] == "pending"
         assert (await editor.command("resume", {"folder": uri(repo.root)}))["prompt"] == "/continue limiter"
         assert (await editor.command("resume"))["handoff"] is None
+
+
+async def test_a_command_prefers_the_handoff_that_is_being_viewed(repo):
+    older = repo.write("HANDOFF.md", freeform(), modified=time.time() - 60)
+    repo.create()
+    async with editor_on(repo) as editor:
+        for viewed, archived in ((older, "HANDOFF"), (repo.root / "README.md", "handoff_2")):
+            editor.open(viewed)
+            assert (await editor.command("archive", {"viewing": uri(viewed)}))["handoff"]["name"].startswith(archived)
 
 
 async def test_a_refusal_is_one_message_and_the_server_lives_on(repo):

@@ -18,12 +18,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const actions: Record<string, (target: Target) => Thenable<unknown>> = {
     create: (target) => server.execute("handoff.guidedCreate", target),
     receive: (target) => server.execute("handoff.receive", target),
-    resume: (target) => server.execute("handoff.resume", target),
-    archive: (target) => server.execute("handoff.archive", target),
+    resume: (target) => server.execute("handoff.resume", orViewed(target)),
+    archive: (target) => server.execute("handoff.archive", orViewed(target)),
     restore: (target) => server.execute(target.uri ? "handoff.restore" : "handoff.guidedRestore", target),
     list: (target) => revealView().then(() => server.execute("handoff.choose", target)),
     open: (target) => server.execute("handoff.readInFull", target),
-    compare: (target) => comparison.show(target),
+    compare: (target) => comparison.show(orViewed(target)),
     setUpAgent: (target) => server.execute("handoff.setUpAgent", target),
   };
 
@@ -59,6 +59,10 @@ async function run(action: (target: Target) => Thenable<unknown>, given: Target 
   } catch (error) {
     void vscode.window.showErrorMessage((error as Error).message.replaceAll("](", "] ("));
   }
+}
+
+function orViewed(target: Target): Target {
+  return { ...target, viewing: vscode.window.activeTextEditor?.document.uri.toString() };
 }
 
 /** Undefined if the user cancels. */

@@ -23,6 +23,7 @@ export interface FolderStatus {
 export interface Target {
   folder?: string;
   uri?: string;
+  viewing?: string;
 }
 
 export interface Prompt {

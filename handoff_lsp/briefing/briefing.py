@@ -104,7 +104,7 @@ def _drift(subject: Subject, full: bool) -> Iterator[str]:
         yield "**No longer true, or to recheck:**\n" + _bullets([_literal(each) for each in claims.to_recheck], full)
     if drift and drift.limitation:
         yield f"What changed since is unknown: {drift.limitation}."
-    yield claims.tally if subject.handoff.citations else "It cites no files."
+    yield claims.tally
 
 
 def _literal(message: str) -> str:

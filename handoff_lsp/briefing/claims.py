@@ -1,5 +1,6 @@
 """Which of a handoff's claims to recheck, and how many hold."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from handoff_lsp.model.facts import Drift, Verdict
@@ -29,24 +30,32 @@ class Claims(NamedTuple):
     to_recheck: list[str]
     holding: int
     unchecked: int
+    drifted: int
 
     @property
     def tally(self) -> str:
-        holding = counted(self.holding, "citation holds", "citations hold")
-        return f"{holding}; {self.unchecked} could not be checked."
+        total = self.holding + self.unchecked + self.drifted
+        if not total:
+            return "It cites no files that can be checked."
+        verb = "holds" if self.holding == 1 or total == 1 else "hold"
+        unchecked = f"; {self.unchecked} could not be checked" if self.unchecked else ""
+        return f"{self.holding} of {counted(total, 'citation')} {verb}{unchecked}."
 
 
 def claims_of(handoff: Handoff, findings: list[Finding], drift: Drift | None) -> Claims:
     drifted = sorted(
         (each for each in findings if each.code in WORST_FIRST), key=lambda each: WORST_FIRST.index(each.code)
     )
-    verdicts = {each.text: (each, drift and drift.verdict(each)) for each in handoff.citations}.values()
-    return Claims(
-        list(dict.fromkeys(each.message for each in drifted)),
-        sum(bool(verdict and verdict.outcome == "holds" and not verdict.renamed) for _, verdict in verdicts),
+    judged = {each.text: (each, verdict) for each in handoff.citations if drift and (verdict := drift.verdict(each))}
+    outcomes = Counter(
+        "renamed" if verdict.renamed else verdict.outcome
+        for citation, verdict in judged.values()
         # `Node.js` looks like a file name, and is no claim.
-        sum(bool(v and v.outcome == "unknown" and (v.path or "/" in each.path or each.ranges)) for each, v in verdicts),
+        if verdict.path or citation.ranges or "/" in citation.path
     )
+    holding, unchecked = outcomes["holds"], outcomes["unknown"]
+    messages = list(dict.fromkeys(each.message for each in drifted))
+    return Claims(messages, holding, unchecked, outcomes.total() - holding - unchecked)
 
 
 def annotations(handoff: Handoff, drift: Drift | None) -> list[Edit]:

@@ -12,7 +12,7 @@ from handoff_lsp.model.draft import BmadStatus
 from handoff_lsp.model.errors import Unreadable
 from handoff_lsp.syntax import yaml_tree
 from handoff_lsp.syntax.document import parse
-from handoff_lsp.syntax.labels import scan_labels
+from handoff_lsp.syntax.labels import scan_labels, words_of
 from handoff_lsp.syntax.text import Lines
 from handoff_lsp.syntax.yaml_tree import Tree, YamlProblem, scalar
 
@@ -155,7 +155,7 @@ def _workflows(tree: Tree, phase: str | None) -> Iterator[dict[str, Tree]]:
 def _from_sprint(tree: dict[str, Tree]) -> BmadStatus:
     listed = tree.get("development_status")
     stories = {
-        story: (status if isinstance(status, str) else scalar(status, "status") or "").lower().replace(" ", "-")
+        story: words_of(status if isinstance(status, str) else scalar(status, "status") or "").replace(" ", "-")
         for story, status in (listed.items() if isinstance(listed, dict) else ())
         if not story.startswith("epic-")
     }

@@ -45,7 +45,8 @@ class Checkout:
         """From the root and from the handoff's folder. A link is relative to its file first."""
         path = citation.path
         if path.startswith(("/", "~")) or path[1:2] == ":":
-            paths = [self._from_absolute(path)]
+            # In Markdown, a leading slash often means the project's root.
+            paths = [self._from_absolute(path), posixpath.normpath(path).lstrip("/")]
         else:
             folder = self._repository.relative(handoff.parent) or "."
             paths = [posixpath.normpath(path), posixpath.normpath(posixpath.join(folder, path))]
@@ -54,7 +55,7 @@ class Checkout:
         return [path for path in dict.fromkeys(forms) if _stays_inside(path)]
 
     def paths_ending_in(self, citation: Citation) -> list[str]:
-        suffix = "/" + citation.path.removeprefix("./")
+        suffix = "/" + citation.path.removeprefix("./").lstrip("/")
         namesakes = self._by_name.get(suffix.rpartition("/")[2], [])
         paths = [path for path in namesakes if unicodedata.normalize("NFC", path).endswith(suffix)]
         return paths if len(paths) <= _MAX_NAMESAKES else []

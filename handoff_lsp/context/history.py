@@ -118,4 +118,8 @@ def _log(repository: Repository, baselines: Collection[str], since: datetime | N
         commits = [common]
     limit = [f"^{commit}" for commit in commits] or [f"--since={since.isoformat(timespec='seconds') if since else ''}"]
     options = ("--raw", "-M", "-z", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--topo-order", "--reverse")
-    return iter(git.records("log", *options, "--format=/%H %P%n%ct%n%s", "HEAD", *limit, "--") or [])
+    records = git.records("log", *options, "--format=/%H %P%n%ct%n%s", "HEAD", *limit, "--")
+    if records is None:
+        # As in a partial clone, which lacks the blobs. No history is not the same as no commits.
+        git.failure = git.failure or "git cannot read the history"
+    return iter(records or [])

@@ -15,6 +15,7 @@ from handoff_lsp.syntax.text import Span
 
 _FINISHED = ("complete", "completed", "done", "skipped", "merged")
 _STUCK = ("blocked", "parked")
+_SEPARATOR = re.compile(r"\|[ :|]*-[ :|-]*")
 _LISTED_PHASE = re.compile(r"^(\d+)\. +\[([\w -]*)\] +(.*)", re.M)
 _STUCK_ITEM = re.compile(r"(?i:[\[(](?:blocked|parked)\b|^\W*(?:blocked|parked)\W*[:—-])|\b(?:BLOCKED|PARKED)\b")
 
@@ -128,13 +129,12 @@ def _rows(document: Document, heading: str) -> Iterator[_Row]:
     for number, status, title in _LISTED_PHASE.findall(text):
         yield _Row(number, {"x": "done", "": "pending"}.get(words_of(status), words_of(status)), title.strip())
     columns: list[str] = []
-    for line in (line.strip() for line in text.split("\n")):
+    table = [line.strip() for line in text.split("\n") if line.lstrip().startswith("|")]
+    for line, below in zip(table, [*table[1:], ""], strict=False):
         cells = [cell.strip(" *\t") for cell in re.split(r"(?<!\\)\|", line.strip("|"))]
-        if not line.startswith("|"):
-            columns = columns if not line else []
-        elif "status" in (cell.lower() for cell in cells):
+        if _SEPARATOR.fullmatch(below):
             columns = [cell.lower() for cell in cells]
-        elif columns and any(char.isalnum() for char in line):
+        elif "status" in columns and not _SEPARATOR.fullmatch(line):
             row = dict(zip(columns, cells, strict=False))
             names = (row.get(key, "") for key in ("title", "phase", "campaign", "name", "description"))
             title = next((name for name in names if name and not name.isdigit()), "")

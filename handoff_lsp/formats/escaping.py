@@ -12,14 +12,14 @@ from handoff_lsp.syntax.labels import words_of
 from handoff_lsp.syntax.text import Edit, Span, apply_edits
 
 _STRUCTURE = (
-    r"(?:#{1,6}(?:[ \t]|$)|```|~~~|<!--|<{7}|>{7}"
+    r"(?:#{1,6}(?:[ \t\xa0]|$)|```|~~~|<!--|<{7}|>{7}"
     r"|[-=_*]{3}|[-=]+[ \t]*$|([-*_])(?: +\1){2,}[ \t]*$"  # rules and underlines
     r"|(?:[^\w\s\\*>`|+-]{1,3} ?)?(?:\*\*|__))"  # bold lines
 )
 _MARKED = re.compile(rf"^ {{0,3}}+(?=\\*+{_STRUCTURE})", re.M)
 _ESCAPE = re.compile(rf"^ {{0,3}}+\\(?=\\*+{_STRUCTURE})", re.M)
 _ALWAYS = re.compile(
-    r"\\|#{1,2}(?:[ \t]|$)|[-=_* \t]+$|(?i:--- ?(?:END|HANDOFF))|<!-- handoff:v|<{7}|>{7}|(?i:\*\*Ready for)"
+    r"\\|#{1,2}(?:[ \t\xa0]|$)|[-=_* \t]+$|(?i:--- ?(?:END|HANDOFF))|<!-- handoff:v|<{7}|>{7}|(?i:\*\*Ready for)"
 )
 
 

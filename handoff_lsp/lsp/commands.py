@@ -17,7 +17,7 @@ from handoff_lsp.model.errors import HandoffError
 
 Command = Callable[[Session, Call], Coroutine[Any, Any, Any]]
 
-_TEXTS = ("folder", "uri", "which", "format")
+_TEXTS = ("folder", "uri", "viewing", "which", "format")
 _FLAGS = ("force", "placeholders", "save", "all", "full", "show")
 
 
@@ -65,6 +65,9 @@ async def parse_call(session: Session, arguments: tuple[object, ...]) -> Call:
         if key != "fields" and not isinstance(value, bool if key in _FLAGS else str):
             raise HandoffError(f'"{key}" must be {"true or false" if key in _FLAGS else "a string"}.')
     await session.configured.wait()
+    viewing = given.pop("viewing", "")
+    if briefing_at(session, viewing) or ((buffer := await session.opened(viewing)) and buffer.project):
+        given.setdefault("uri", viewing)
     path = _handoff_at(session, given.pop("uri")) if "uri" in given else None
     folder = await _folder(session, given.pop("folder", None), path)
     return Call(folder, str(path) if path else None)._replace(**given)

@@ -172,5 +172,7 @@ async def _pick_and_receive(session: Session, call: Call, title: str, handoffs: 
 
 
 def _option(handoff: Json) -> Option:
-    described = (handoff["state"], handoff.get("age"), handoff["summary"])
-    return Option(handoff["name"], " · ".join(filter(None, described)))
+    """A BMAD handoff is known by its name, which holds the agent; any other by its summary."""
+    name, summary = handoff["name"], handoff["summary"]
+    label, other = (name, summary) if handoff["format"] == "bmad" or not summary else (summary, name)
+    return Option(excerpt(label), " · ".join(filter(None, (handoff["state"], handoff.get("age"), other))))

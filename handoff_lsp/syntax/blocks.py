@@ -67,7 +67,8 @@ def plain_chunk(text: str) -> Chunk:
 
 def parse_chunk(text: str) -> Chunk:
     chunk, lines = Chunk(text), Lines(text)
-    tokens = _parser().parse(text)
+    # On a Mac, typing `#` and then a space often gives a no-break space.
+    tokens = _parser().parse(text.replace("#\u00a0", "# "))
     depth = 0
     for index, token in enumerate(tokens):
         depth += token.nesting if token.tag in ("ul", "ol") else 0
