@@ -108,6 +108,9 @@ def test_plain_front_matter_reads_as_yaml_would(value):
     st.sampled_from(["memory", "bmad", "block"]),
     st.dictionaries(st.sampled_from([*PARTS, "summary"]), texts, min_size=1, max_size=4),
 )
+@example("bmad", {"command": "go <!-- now -->"})
+@example("block", {"done": "\\--- a"})
+@example("memory", {"decisions": "### Storage\nRedis"})
 @example("memory", {"task": "## Key context\n---\n```\n<!-- -->", "summary": "a: [b] #c"})
 def test_create_then_read_returns_every_part(format_name, given_fields):
     fields = parse_fields(given_fields, format_name)

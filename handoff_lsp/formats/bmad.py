@@ -104,7 +104,7 @@ def render(draft: Draft) -> str:
     if isinstance(files := parts.get("files"), list) and files:
         parts["files"] = grouped_files({"primary": files})
     command = template.as_markdown(parts["command"])
-    if command == one_line(command):
+    if command == one_line(command) and "<!--" not in command:
         del parts["command"]
     else:
         command = "see Command, under Your Task"

@@ -23,7 +23,8 @@ def section_text(handoff: Handoff, section: Section, edits: Sequence[Edit] = ())
     first, last = (bisect_left(edits, offset, key=lambda edit: edit.span.start) for offset in (start, end + 1))
     local = (Edit(Span(span.start - start, span.end - start), text) for span, text in edits[first:last])
     text = apply_edits(section.body.of(handoff.text), local)
-    if handoff.stamp is None:
+    # Only text that we wrote on lines of its own was escaped.
+    if handoff.stamp is None or handoff.text[start - 1 : start] != "\n":
         return text
     if section.body.holds(handoff.stamp.span.start):
         text = text.replace(handoff.stamp.span.of(handoff.text), "")

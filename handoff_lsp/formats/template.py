@@ -53,11 +53,15 @@ def matched_headings(document: Document, template: tuple[Slot, ...]) -> dict[Hea
 
 def read_sections(document: Document, template: tuple[Slot, ...], end: int | None = None) -> list[Section]:
     matches = matched_headings(document, template)
+    own = {slot.part for slot in template}
     starts: list[Heading] = []
+    ends_at = 0
     for heading in document.headings:
-        outranks = heading.level <= starts[-1].level if starts else heading.level > 1
-        if heading in matches or (outranks and heading.level < BOLD_LEVEL):
+        if heading in matches or (heading.level <= ends_at if starts else 1 < heading.level < BOLD_LEVEL):
             starts.append(heading)
+            # A part that is kept under another may have subheadings of its own level.
+            is_nested = heading in matches and matches[heading] not in own
+            ends_at = min(heading.level, 2 if is_nested else BOLD_LEVEL - 1)
     stops = [*(heading.span.start for heading in starts[1:]), len(document.text)]
     return [
         Section(
