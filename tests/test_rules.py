@@ -137,6 +137,18 @@ def test_section_bodies(body, expected):
     assert codes(memory_text(context=body)) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "count"),
+    [
+        ("handoff_active.md", memory_text().replace("Login", "<one-line summary of the work>"), 1),
+        (BMAD, "**From:** [The last agent]\n\n## Your Task\n\n[What to do]\n- [x] done\n- [a link](b)\n", 2),
+        ("HANDOFF.md", "{not in the block}\n\n---HANDOFF---\n- {what was built}\n- b\n- {what comes next}\n---\n", 2),
+    ],
+)
+def test_each_protocols_own_template_text(name, text, count):
+    assert codes(text, name).count("placeholder") == count
+
+
 def test_the_queue_gets_numbers():
     assert fix(memory_text(next="- One\n  - detail\n- Two")) == memory_text(next="1. One\n   - detail\n2. Two")
 

@@ -5,6 +5,7 @@ import os
 import re
 import time
 
+import psutil
 import pytest
 from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
@@ -217,15 +218,15 @@ async def test_drift_follows_the_repository_and_a_new_citation_is_judged_against
 
 async def test_typing_does_not_wait_for_git(repo, home, monkeypatch, posix):
     path = repo.write("HANDOFF.md", freeform())
-    Repo(home).write(
-        "bin/git", f"#!/bin/sh\nwhile [ ! -e {home}/go ]; do sleep 0.1; done; touch {home}/answered\n"
-    ).chmod(0o755)
+    script = f"#!/bin/sh\necho $$ >> {home}/calls\nwhile [ ! -e {home}/go ]; do sleep 0.1; done\n"
+    Repo(home).write("bin/git", script).chmod(0o755)
     monkeypatch.setenv("PATH", f"{home}/bin:{os.environ['PATH']}")
     async with editor_on(repo) as editor:
         editor.open(path)
         editor.type(path, freeform("PR #1"))
         await editor.shows(path, "short-reference")
-        assert not (home / "answered").exists()
+        calls = await eventually(lambda: (home / "calls").exists() and (home / "calls").read_text().split())
+        assert psutil.pid_exists(int(calls[0]))
         (home / "go").touch()
 
 

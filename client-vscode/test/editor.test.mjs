@@ -75,6 +75,13 @@ describe("with a pending handoff", async () => {
     await code.shows('[id="status.editor.selection"]', /Ln 58,/);
   }));
 
+  test("a diagnostic's code opens its explanation", code.step("explanation", async () => {
+    await code.command("Problems: Focus on Problems View");
+    await code.find(".markers-panel .monaco-list-row a", "missing-file").click();
+    await code.editorShows(/## missing-file.*only planned/);
+    await code.command("View: Toggle Panel Visibility");
+  }));
+
   const inline = async (row, label) => {
     await code.find(ROW, row).hover();
     await code.find(ROW, row).locator(`[aria-label^="${label}"]`).click();

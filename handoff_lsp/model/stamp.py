@@ -54,8 +54,8 @@ def commit_id(value: object) -> str | None:
 
 
 def find_stamp(text: str) -> Stamp | None:
-    start = text.rfind(_OPENING)
-    if start < 0 or text[start - 1 : start] not in ("", "\n"):
+    start = text.rfind("\n" + _OPENING) + 1
+    if not text.startswith(_OPENING, start):
         return None
     end = text.find("\n", start)
     line = text[start : end if end >= 0 else len(text)].rstrip()
