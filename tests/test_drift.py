@@ -270,6 +270,17 @@ def test_a_tracked_handoff_that_is_committed_before_its_work(repo):
     assert repo.codes() == []
 
 
+def test_a_change_that_arrives_by_merge(repo):
+    repo.git("checkout", "-qb", "topic")
+    repo.write("HANDOFF.md", freeform("Fix `src/auth.py:42`"))
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    insert_above(repo)
+    repo.commit()
+    repo.git("merge", "-q", "--no-edit", "topic")
+    assert only(repo, "moved-lines")["now"]["line"] == 57
+
+
 def test_the_time_baseline_is_what_was_checked_out_then(folder):
     folder.git("init", "-q", "-b", "main")
     folder.write("src/auth.py", source("auth"))

@@ -31,8 +31,8 @@ class Baseline(NamedTuple):
     kind: BaselineKind
     commit: str | None = None
     snapshot: Snapshot | None = None
-    saw_checkout: bool = False
-    """The handoff was written in this checkout, so its author saw every file that is older than it."""
+    seen_until: float = 0
+    """For a handoff that was written in this checkout: its author saw every file that is older than this."""
 
 
 class Baselines:
@@ -50,7 +50,7 @@ class Baselines:
         if self._repository.limitation:
             return Baseline("unknown")
         if line in self._blame:
-            return Baseline("tracked", self._blame[line], saw_checkout=self._blame[line] == self._committed_here)
+            return Baseline("tracked", self._blame[line], seen_until=self._written_here.get(self._blame[line], 0))
         return Baseline("assumed", self._assumed) if self._assumed else Baseline("unknown")
 
     @cached_property
@@ -86,10 +86,12 @@ class Baselines:
         return (path and self._writing.saved and self._repository.git.text("blame", *options, "--", path)) or ""
 
     @cached_property
-    def _committed_here(self) -> str | None:
-        """The handoff's last commit, if the file is older than that. A clone or a checkout makes it newer."""
-        commit, times = next(iter(_BLAMED.findall(self._blame_output)), ("",))[0], _TIME.findall(self._blame_output)
-        return commit if times and self._writing.modified < int(times[0]) + 1 else None
+    def _written_here(self) -> dict[str, float]:
+        """The handoff's last commit and when it was written, unless a clone or a checkout has rewritten the file."""
+        newest, time = _BLAMED.search(self._blame_output), _TIME.search(self._blame_output)
+        if not (newest and time) or self._writing.modified >= int(time[1]) + 1:
+            return {}
+        return {newest[1]: min(self._writing.modified, int(time[1]))}
 
     @cached_property
     def _blame(self) -> dict[int, str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from handoff_lsp.context.checkout import Checkout
 from handoff_lsp.context.claims import Claim
-from handoff_lsp.context.line_fates import Change, judge_lines
+from handoff_lsp.context.line_fates import Change, changed_by, judge_lines
 from handoff_lsp.context.past_versions import PastVersions
 from handoff_lsp.context.repository import Repository
 from handoff_lsp.context.snapshot import Snapshot, take_snapshot
@@ -29,8 +29,7 @@ class Comparison:
             return Verdict("unknown")
         if ranges and not then.anchors:
             return self._past_the_end(claim, now)
-        seen = claim.baseline.saw_checkout and self.checkout.modified(path) < self.written
-        if seen or then.file == now.fingerprint:
+        if then.file == now.fingerprint or 0 < self.checkout.modified(path) < claim.baseline.seen_until:
             return Verdict("holds", ranges=ranges)
         changes = self._changes(claim, path, now)
         if claim.baseline.kind == "assumed":
@@ -58,7 +57,7 @@ class Comparison:
             seen = take_snapshot(path, first, ranges)
             other = self._changed(claim, seen, first, changes[1:], now) if seen.anchors else None
             if other is None or (other.outcome, other.ranges) != (verdict.outcome, verdict.ranges):
-                return self._whole_file(changes)
+                return changed_by("changed-file", [change.commit for change in changes])
         return verdict
 
     def _is_as_committed(self, claim: Claim) -> bool:
@@ -79,11 +78,7 @@ class Comparison:
         self, claim: Claim, then: Snapshot, old: Version | None, changes: list[Change], now: Version
     ) -> Verdict:
         verdict = judge_lines(claim.citation.ranges, then, old, changes, now) if claim.citation.ranges else None
-        return verdict if verdict and verdict.outcome != "changed-file" else self._whole_file(changes)
-
-    def _whole_file(self, changes: list[Change]) -> Verdict:
-        commits = [change.commit for change in changes]
-        return Verdict("changed-file", commits=tuple(filter(None, commits)), uncommitted=None in commits)
+        return verdict or changed_by("changed-file", [change.commit for change in changes])
 
     def _past_the_end(self, claim: Claim, now: Version) -> Verdict:
         """Only if no version in reach had the line, and the name can mean no other file."""

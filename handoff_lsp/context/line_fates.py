@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from handoff_lsp.context.snapshot import Snapshot
 from handoff_lsp.context.version import Anchor, Version, follow
-from handoff_lsp.model.facts import Commit, Verdict
+from handoff_lsp.model.facts import Commit, Outcome, Verdict
 from handoff_lsp.syntax.citations import LineRange
 
 
@@ -29,7 +29,7 @@ def judge_lines(
         if not found:
             return _rewritten(lines, old, changes, now) if old else _rewritten_unseen(lines, anchor, changes)
         if len(found) > 1:
-            return Verdict("changed-file")
+            return changed_by("changed-file", [change.commit for change in changes])
         places.append(cited if found[0] == lines else found[0])
     return Verdict("holds" if tuple(places) == ranges else "moved", ranges=tuple(places))
 
@@ -43,7 +43,7 @@ def _rewritten(lines: LineRange, old: Version, changes: list[Change], now: Versi
             culprits += [commit] if touched else []
             version = after
     place = follow(version, now, place)[0] if place.first <= place.last else place
-    verdict = _changed_by(culprits or [change.commit for change in changes])
+    verdict = changed_by("changed-lines", culprits or [change.commit for change in changes])
     return verdict._replace(
         ranges=(place,) if place.first <= place.last else (), old_text=old.text(lines), new_text=now.text(place)
     )
@@ -56,8 +56,8 @@ def _rewritten_unseen(lines: LineRange, anchor: Anchor, changes: list[Change]) -
         before = changes[index].old
         if before and len(found := before.locate(anchor, length)) == 1 and (now := changes[-1].new):
             return _rewritten(found[0], before, changes[index:], now)
-    return _changed_by([change.commit for change in changes])
+    return changed_by("changed-lines", [change.commit for change in changes])
 
 
-def _changed_by(commits: list[Commit | None]) -> Verdict:
-    return Verdict("changed-lines", commits=tuple(filter(None, commits)), uncommitted=None in commits)
+def changed_by(outcome: Outcome, commits: list[Commit | None]) -> Verdict:
+    return Verdict(outcome, commits=tuple(filter(None, commits)), uncommitted=None in commits)

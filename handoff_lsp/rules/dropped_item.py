@@ -6,9 +6,9 @@ from typing import NamedTuple
 from handoff_lsp.formats.parts import says_nothing
 from handoff_lsp.model.facts import Facts
 from handoff_lsp.model.finding import Fix
-from handoff_lsp.model.handoff import Handoff
+from handoff_lsp.model.handoff import Handoff, Section
 from handoff_lsp.rules.rule import Problem, rule
-from handoff_lsp.syntax.blocks import Chunk
+from handoff_lsp.syntax.blocks import Chunk, Item
 from handoff_lsp.syntax.secrets import excerpt, masked
 from handoff_lsp.syntax.text import Edit, Span, one_line
 
@@ -57,6 +57,7 @@ def dropped_item(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
     uses = Counter(stem for stems in items.values() for stem in stems)
     statements = handoff.document.scan(_scan_statements)
     queue = next(iter(handoff.sections_of("next")), None)
+    listed = handoff.document.top_items(queue.body) if queue else []
     count, source = 0, excerpt(facts.drift.previous_name)
     for item, stems in items.items():
         # Words that several items share say nothing about which of them is meant.
@@ -67,7 +68,7 @@ def dropped_item(handoff: Handoff, facts: Facts) -> Iterator[Problem]:
             yield Problem(
                 queue.heading if queue and queue.title else handoff.first_line,
                 f'"{excerpt(item)}" was open in {source}, and is neither done nor carried over.',
-                _carried_over(handoff, one_line(masked(item)), count),
+                _carried_over(handoff, queue, listed, one_line(masked(item)), count) if queue else None,
             )
 
 
@@ -75,9 +76,8 @@ def _covers(words: frozenset[str], wanted: frozenset[str]) -> bool:
     return len(words & wanted) >= min(3, (len(wanted) + 1) // 2)
 
 
-def _carried_over(handoff: Handoff, item: str, count: int) -> Fix | None:
-    queue = next(iter(handoff.sections_of("next")), None)
-    if queue is None or handoff.document.in_code_block(queue.body.end - 1):
+def _carried_over(handoff: Handoff, queue: Section, items: list[Item], item: str, count: int) -> Fix | None:
+    if handoff.document.in_code_block(queue.body.end - 1):
         return None
     title, body = f'Carry over "{excerpt(item, 40)}"', queue.body.of(handoff.text)
     end = Span(queue.body.end, queue.body.end)
@@ -85,7 +85,7 @@ def _carried_over(handoff: Handoff, item: str, count: int) -> Fix | None:
         return Fix(title, False, (Edit(end, f"; {item}"),))
     if count == 1 and (says_nothing(body) or re.fullmatch(r"<TODO:[^>]*>", body)):
         return Fix(title, False, (Edit(queue.body, f"1. {item}"),))
-    if items := handoff.document.top_items(queue.body):
+    if items:
         end = Span(items[-1].span.end, items[-1].span.end)
         marker = f"{len(items) + count}." if items[-1].ordered else items[-1].span.of(handoff.text).split()[0]
         return Fix(title, False, (Edit(end, f"\n{marker} {item}"),))
