@@ -148,6 +148,24 @@ def test_a_squashed_commit(repo, write, pruned):
     ]
 
 
+@pytest.mark.parametrize("how", ["rebase", "squash"])
+def test_lines_that_move_in_the_rebase_or_squash_itself(repo, write, how):
+    repo.git("checkout", "-qb", "topic")
+    repo.commit("Draft")
+    write("Fix `src/auth.py:42`")
+    repo.git("checkout", "-q", "main")
+    insert_above(repo)
+    repo.commit()
+    if how == "rebase":
+        repo.git("rebase", "-q", "main", "topic")
+    else:
+        repo.git("merge", "--squash", "topic")
+        repo.commit()
+        repo.git("branch", "-D", "topic")
+    found = {each["code"]: each["now"] for each in repo.findings() if each["code"] != "branch-mismatch"}
+    assert found == {"unreachable-commit": None, "moved-lines": {"path": "src/auth.py", "line": 57}}
+
+
 def test_another_branch(repo, write):
     repo.write(".claude/handoffs/2020-01-01.md", "**Branch:** `topic`\n\n" + freeform())
     write("Ship")

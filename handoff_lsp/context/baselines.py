@@ -50,7 +50,10 @@ class Baselines:
         if self._repository.limitation:
             return Baseline("unknown")
         if line in self._blame:
-            return Baseline("tracked", self._blame[line], seen_until=self._written_here.get(self._blame[line], 0))
+            commit = self._blame[line]
+            if commit in self._originals:
+                return Baseline("tracked", self._originals[commit])
+            return Baseline("tracked", commit, seen_until=self._written_here.get(commit, 0))
         return Baseline("assumed", self._assumed) if self._assumed else Baseline("unknown")
 
     @cached_property
@@ -84,6 +87,23 @@ class Baselines:
         path = self._repository.relative(self._handoff.path)
         options = ("--incremental", "-w", "--no-textconv", "--ignore-revs-file=")
         return (path and self._writing.saved and self._repository.git.text("blame", *options, "--", path)) or ""
+
+    @cached_property
+    def _originals(self) -> dict[str, str]:
+        """For each commit that is a rebased or squashed copy, the one that first held that text of the handoff."""
+        repository, path = self._repository, self._repository.relative(self._handoff.path) or ""
+        newest = max(map(int, _TIME.findall(self._blame_output)), default=0)
+        rewritten = (
+            repository.git.text("rev-list", f"--min-age={newest}", "--reflog", "^HEAD", "--", path) or ""
+        ).split()
+        blamed = set(self._blame.values()) if rewritten else set()
+        blobs = repository.look_up(f"{commit}:{path}" for commit in (*rewritten, *blamed))
+        first_with = {blob.id: commit for commit in rewritten if (blob := blobs.get(f"{commit}:{path}"))}
+        return {
+            commit: first_with[blob.id]
+            for commit in blamed
+            if (blob := blobs.get(f"{commit}:{path}")) and blob.id in first_with
+        }
 
     @cached_property
     def _written_here(self) -> dict[str, float]:
