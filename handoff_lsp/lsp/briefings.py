@@ -46,8 +46,10 @@ def briefing_at(session: Session, uri: str) -> Briefing | None:
 
 def forget(session: Session, briefing: Briefing) -> None:
     session.briefings = {key: each for key, each in session.briefings.items() if each is not briefing}
-    if briefing.file:
-        discard(briefing.file)
+    with briefing.writing:
+        briefing.is_forgotten = True
+        if briefing.file:
+            discard(briefing.file)
 
 
 async def content(session: Session, params: types.TextDocumentContentParams) -> types.TextDocumentContentResult:
@@ -101,5 +103,6 @@ def _compose(briefing: Briefing, unsaved: str | None) -> None:
     except HandoffError as error:
         gone = f"{briefing.handoff.name} was archived, moved or deleted. **Handoff: List** shows the others."
         briefing.text, briefing.subject = inert(str(error) if briefing.handoff.exists() else gone) + "\n", None
-    if briefing.file:
-        write_read_only(briefing.file, briefing.text)
+    with briefing.writing:
+        if briefing.file and not briefing.is_forgotten:
+            write_read_only(briefing.file, briefing.text)

@@ -1,6 +1,7 @@
 """What the server remembers of each folder and open document."""
 
 import asyncio
+import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -64,3 +65,6 @@ class Briefing:
     """Its read-only copy, for a client without virtual documents."""
     text: str = ""
     subject: Subject | None = None
+    is_forgotten: bool = False
+    writing: threading.Lock = field(default_factory=threading.Lock)
+    """A thread cannot be cancelled, so one may come to write the copy after it has been removed."""
