@@ -21,6 +21,11 @@ export function registerDialogs(client: LanguageClient): void {
   client.onNotification("handoff/prompt", (prompt: Prompt) => void handOver(prompt));
 }
 
+/** A notification would make `[text](command:…)` a link that runs the command. */
+export function withoutLinks(message: string): string {
+  return message.replaceAll("](", "] (");
+}
+
 /** Saving a tab that was left open would bring the handoff back. */
 async function closeTabs(uri: vscode.Uri): Promise<void> {
   const tabs = vscode.window.tabGroups.all
@@ -35,8 +40,7 @@ async function handOver({ title, text, line }: Prompt): Promise<void> {
     (await vscode.commands.getCommands()).includes(OPEN_CHAT) &&
     !vscode.workspace.getConfiguration("chat").get("disableAIFeatures");
   const destinations = ["Copy", "Type in Terminal", ...(hasChat ? ["Type in Chat"] : [])];
-  const shown = line.replaceAll("](", "] (");
-  const answer = await vscode.window.showInformationMessage(`${title}: ${shown}`, ...destinations);
+  const answer = await vscode.window.showInformationMessage(`${title}: ${withoutLinks(line)}`, ...destinations);
   if (answer === "Copy") {
     await vscode.env.clipboard.writeText(text);
   } else if (answer === "Type in Terminal") {

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { Comparison } from "./comparison";
+import { withoutLinks } from "./dialogs";
 import { HandoffsView } from "./handoffsView";
 import type { Target } from "./protocol";
 import { Server } from "./server";
@@ -57,7 +58,7 @@ async function run(action: (target: Target) => Thenable<unknown>, given: Target 
   try {
     await (target && action(target));
   } catch (error) {
-    void vscode.window.showErrorMessage((error as Error).message.replaceAll("](", "] ("));
+    void vscode.window.showErrorMessage(withoutLinks((error as Error).message));
   }
 }
 

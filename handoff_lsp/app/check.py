@@ -56,6 +56,11 @@ class Target(NamedTuple):
             return unreadable_report(self.catalog, self.record.path, str(error))
 
 
+def target_of(catalog: Catalog, path: Path) -> Target:
+    """A handoff that was named or opened."""
+    return Target(catalog, select(catalog), catalog.record_of(path), True)
+
+
 def check(catalog: Catalog, paths: list[Path], only_handoffs: bool = False) -> list[Report]:
     reports = [target.report() for target in targets(catalog, paths, only_handoffs)]
     index = index_report(catalog) if covers_index(catalog, paths) else None

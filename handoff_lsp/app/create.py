@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handoff_lsp.app.catalog import Catalog, Record
-from handoff_lsp.app.check import Examined, Target
+from handoff_lsp.app.check import Examined, target_of
 from handoff_lsp.app.project import Project
-from handoff_lsp.app.selection import select
 from handoff_lsp.app.stamping import snapshots
 from handoff_lsp.context.bmad_status import STATUS_NAMES, is_bmad_project, read_status
 from handoff_lsp.context.planning import read_plans
@@ -67,7 +66,7 @@ def create(project: Project, request: Request) -> Created:
     if request.format == "memory":
         data, store, path = content(project.now), MemoryStore(places), places.active
         store.put_active(data, summary_of(project.read(path, data.decode())))
-        notes += store.warnings + ([f"The handoff it replaced is kept as {store.replaced}."] if store.replaced else [])
+        notes += store.notes
     elif request.format == "bmad":
         agent = bmad.agent_slug(draft.fields.receiver or draft.status.next_agent)
         path = create_dated(places, places.serena, agent, project.now, content)
@@ -81,10 +80,11 @@ def create(project: Project, request: Request) -> Created:
         return Created(None, examined, f"Continue from this handoff.\n\n{handoff.text}", notes)
 
     catalog = Catalog(project)
-    record = catalog.record_of(path)
+    target = target_of(catalog, path)
+    record = target.record
     # Judged as written: another writer may have replaced the file already.
     handoff = project.read(path, data.decode()) if request.format == "memory" else catalog.must_open(record).handoff
-    examined = Target(catalog, select(catalog), record, True).examine(handoff)
+    examined = target.examine(handoff)
     return Created(record, examined, _prompt(request.format, path), list(dict.fromkeys(notes)))
 
 

@@ -73,6 +73,7 @@ def _drift(catalog: Catalog, record: Record, handoff: Handoff) -> Drift:
         )
         own = next((each for each in _parsed(catalog, others) if each.branch == drift.branch), None)
         drift = drift._replace(handoff_of_branch=catalog.project.bounds.shown(own.path) if own else None)
+    # Last, since any of the git calls above may be the one that fails.
     return drift._replace(limitation=repository.limitation)
 
 

@@ -42,7 +42,7 @@ def archive(catalog: Catalog, opened: Opened) -> Outcome:
         path = shelves.move_to_archive(project.places, record.entry, file.data)
     else:
         project.owner_of(path).marks.add(file.text, "archived")
-    return _outcome(catalog, opened, path, "archived", store.warnings)
+    return _outcome(catalog, opened, path, "archived", store.notes)
 
 
 def restore(catalog: Catalog, opened: Opened) -> Outcome:
@@ -57,8 +57,7 @@ def restore(catalog: Catalog, opened: Opened) -> Outcome:
         path = shelves.move_back(project.places, record.entry, file.data)
     project.marks.clear(file.text)
     after = Catalog(project)
-    notes = store.warnings + ([f"The handoff it replaced is kept as {store.replaced}."] if store.replaced else [])
-    return _outcome(catalog, opened, path, state_of(after, select(after), after.record_of(path)), notes)
+    return _outcome(catalog, opened, path, state_of(after, select(after), after.record_of(path)), store.notes)
 
 
 def save(catalog: Catalog, opened: Opened, text: str) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from handoff_lsp.app.catalog import Catalog, Opened
 from handoff_lsp.app.check import Examined, Target
-from handoff_lsp.app.selection import Selection, named, select
+from handoff_lsp.app.selection import Selection, is_session_handoff, named, select
 from handoff_lsp.briefing.briefing import Subject, briefing
 from handoff_lsp.briefing.inert import inert
 from handoff_lsp.formats.parts import next_step
@@ -111,11 +111,6 @@ def _other_files(catalog: Catalog) -> list[str]:
     unpicked = [
         project.bounds.shown(record.path)
         for record in catalog.records[: _LISTED * 2]
-        if record.entry.shelf == "live"
-        and not record.entry.in_handoffs_folder
-        and record.path.name.lower() != "handoff.md"
-        if (opened := catalog.try_open(record))
-        and opened.handoff.format == "freeform"
-        and not opened.handoff.sections_of("next")
+        if record.entry.shelf == "live" and not record.unreadable and not is_session_handoff(catalog, record)
     ]
     return unknown + unpicked

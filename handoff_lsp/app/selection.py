@@ -95,7 +95,7 @@ def _contenders(catalog: Catalog, notes: list[str]) -> Iterator[Record]:
             displaced |= record is active and record.branch in repository.branches_elsewhere
             if record.entry.shelf == "live":
                 notes.append(f"{record.path.name} was passed over: {reason}.")
-        elif _is_session_handoff(catalog, record):
+        elif is_session_handoff(catalog, record):
             yield record
 
 
@@ -113,7 +113,7 @@ def _never_unasked(catalog: Catalog, record: Record) -> str | None:
     return None
 
 
-def _is_session_handoff(catalog: Catalog, record: Record) -> bool:
+def is_session_handoff(catalog: Catalog, record: Record) -> bool:
     if record.entry.in_handoffs_folder or record.path.name.lower() == "handoff.md":
         return True
     opened = catalog.try_open(record)

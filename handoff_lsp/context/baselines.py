@@ -74,10 +74,11 @@ class Baselines:
 
     @cached_property
     def _saved_lines(self) -> dict[tuple[str, str], int]:
-        saved = self._writing.saved
+        if (saved := self._writing.saved) is None:
+            return {}
         lines: dict[tuple[str, str], int] = {}
-        for citation in saved.citations if saved else []:
-            line = saved.document.lines.position(citation.span.start)[0] if saved else 0
+        for citation in saved.citations:
+            line = saved.document.lines.position(citation.span.start)[0]
             lines.setdefault((citation.text, citation.line), line)
             lines.setdefault((citation.text, ""), line)
         return lines

@@ -30,7 +30,7 @@ def measure_drift(repository: Repository, handoff: Handoff, writing: Writing) ->
         {(text, ""): verdict for (text, _), verdict in reversed(verdicts.items())} | verdicts, repository.branch
     )
     if repository.limitation:
-        return drift._replace(limitation=repository.limitation)
+        return drift
     if handoff.commit:
         drift = drift._replace(reachable=bool(baselines.recorded and history.reaches(baselines.recorded)))
     if drift.reachable is False and baselines.recorded:

@@ -38,7 +38,7 @@ class _Row(NamedTuple):
 def read_plans(bounds: Bounds) -> tuple[tuple[Plan, ...], list[str]]:
     """The plans, and a line for each file that was passed over."""
     plans, problems = [], []
-    kinds: tuple[tuple[str, tuple[str, ...], Callable[[Document, str, str], Plan]], ...] = (
+    kinds: tuple[tuple[str, tuple[str, ...], Callable[[Document, str], Plan]], ...] = (
         ("campaigns/*.md", ("active",), _campaign),
         ("fleet/session-*.md", ("active", "needs continue"), _fleet_session),
     )
@@ -52,7 +52,7 @@ def read_plans(bounds: Bounds) -> tuple[tuple[Plan, ...], list[str]]:
                 continue
             if status.startswith(live):
                 title = next((each.title for each in document.headings if each.level == 1), path.stem)
-                plans.append(read(document, re.sub(r"(?i)^(campaign|fleet session): *", "", title), bounds.shown(path)))
+                plans.append(read(document, re.sub(r"(?i)^(campaign|fleet session): *", "", title)))
     return tuple(plans), problems
 
 
@@ -67,7 +67,7 @@ def _status(document: Document) -> str:
     return words_of(status)
 
 
-def _campaign(document: Document, name: str, path: str) -> Plan:
+def _campaign(document: Document, name: str) -> Plan:
     phases = list(_rows(document, "phases"))
     declared = (document.front_matter and document.front_matter.get("current_phase")) or _label(document, "phase")
     number = re.match(r"\d+", declared or "")
@@ -79,7 +79,7 @@ def _campaign(document: Document, name: str, path: str) -> Plan:
     blocked += _blocked_items(document, "blocking")
     if current is None:
         phase = f"all {len(phases)} phases finished" if phases else declared and f"phase {declared}"
-        return Plan(name, path, phase or None, _label(document, "next"), tuple(blocked))
+        return Plan(name, phase or None, _label(document, "next"), tuple(blocked))
     step = _label(document, "sub step")
     phase = f"phase {current.number}, {current.title} ({current.status}{f'; {step}' if step else ''})"
     later = next((row for row in open_phases[open_phases.index(current) + 1 :] if not row.is_stuck), None)
@@ -89,10 +89,10 @@ def _campaign(document: Document, name: str, path: str) -> Plan:
         next_step = f"finish phase {current.number}, then phase {later.number}, {later.title}"
     else:
         next_step = f"finish phase {current.number}, {current.title}"
-    return Plan(name, path, phase, next_step, tuple(blocked))
+    return Plan(name, phase, next_step, tuple(blocked))
 
 
-def _fleet_session(document: Document, name: str, path: str) -> Plan:
+def _fleet_session(document: Document, name: str) -> Plan:
     queue, wave = list(_rows(document, "work queue")), _label(document, "next wave")
     waiting = [row for row in queue if row.is_open and not row.is_stuck]
     titles = ", ".join(row.title for row in [row for row in waiting if row.wave == wave] or waiting)
@@ -101,7 +101,7 @@ def _fleet_session(document: Document, name: str, path: str) -> Plan:
         document, "blocked items"
     )
     progress = f"{sum(not row.is_open for row in queue)} of {len(queue)} queued items finished" if queue else None
-    return Plan(f"fleet {name}", path, progress, next_step or None, tuple(blocked))
+    return Plan(f"fleet {name}", progress, next_step or None, tuple(blocked))
 
 
 def _label(document: Document, key: str) -> str | None:

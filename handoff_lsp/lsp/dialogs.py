@@ -16,6 +16,7 @@ from handoff_lsp.lsp.state import Folder
 from handoff_lsp.lsp.uris import uri_of
 from handoff_lsp.model.errors import HandoffError, MissingFields, WouldReplace
 from handoff_lsp.model.facts import STALE_AFTER
+from handoff_lsp.model.handoff import RESTORABLE
 from handoff_lsp.syntax.dates import age
 from handoff_lsp.syntax.secrets import excerpt, masked
 
@@ -118,9 +119,7 @@ async def choose(session: Session, call: Call) -> None:
 
 
 async def guided_restore(session: Session, call: Call) -> None:
-    shelved = [
-        each for each in await actions.history(session, call) if each["state"] in ("archived", "resumed", "replaced")
-    ]
+    shelved = [each for each in await actions.history(session, call) if each["state"] in RESTORABLE]
     if not shelved:
         session.client.tell("There is no archived handoff to restore.")
     elif (index := await session.client.pick("Restore which handoff?", list(map(_option, shelved)))) is not None:

@@ -8,10 +8,9 @@ from pathlib import Path
 from lsprotocol import types
 
 from handoff_lsp.app import lifecycle
-from handoff_lsp.app.check import Target
+from handoff_lsp.app.check import target_of
 from handoff_lsp.app.fix import stamp_edit
 from handoff_lsp.app.project import Project
-from handoff_lsp.app.selection import select
 from handoff_lsp.app.stamping import lacks_citations
 from handoff_lsp.context.worktree import find_work_tree
 from handoff_lsp.lsp.session import Session
@@ -121,8 +120,7 @@ async def _stamp_edit(session: Session, buffer: Buffer) -> Edit | None:
         return None
 
     def work() -> Edit | None:
-        catalog = folder.catalog()
-        return stamp_edit(Target(catalog, select(catalog), catalog.record_of(buffer.path), True), text)
+        return stamp_edit(target_of(folder.catalog(), buffer.path), text)
 
     edit = await asyncio.to_thread(work)
     return edit if text == buffer.text else None

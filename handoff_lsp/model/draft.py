@@ -39,7 +39,6 @@ class Plan(NamedTuple):
     """An active campaign or fleet session in `.planning/`."""
 
     name: str
-    path: str
     phase: str | None
     next_step: str | None
     blocked: tuple[str, ...]

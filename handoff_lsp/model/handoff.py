@@ -16,6 +16,7 @@ Part = Literal[
 PARTS: tuple[Part, ...] = get_args(Part)
 
 State = Literal["pending", "resumed", "archived", "replaced", "superseded"]
+RESTORABLE: tuple[State, ...] = ("resumed", "archived", "replaced")
 
 ACTIVE_NAME = "handoff_active.md"
 INDEX_NAME = "MEMORY.md"

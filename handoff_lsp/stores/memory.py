@@ -21,8 +21,14 @@ class MemoryStore:
 
     def __init__(self, places: Places) -> None:
         self._places = places
-        self.warnings: list[str] = []
-        self.replaced: Path | None = None
+        self._warnings: list[str] = []
+        self._replaced: Path | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should be told of the action."""
+        kept = [f"The handoff it replaced is kept as {self._replaced}."] if self._replaced else []
+        return self._warnings + kept
 
     def put_active(self, data: bytes, summary: str | None) -> None:
         with self._writing():
@@ -43,12 +49,12 @@ class MemoryStore:
         with self._writing():
             expect_unchanged(path, expected)
             if os.path.lexists(self._places.active):
-                self.replaced = move_file(self._places.active, self._replaced_name())
+                self._replaced = move_file(self._places.active, self._replaced_name())
             try:
                 move_file(path, self._places.active)
             except HandoffError:
-                if self.replaced:
-                    move_file(self.replaced, self._places.active)
+                if self._replaced:
+                    move_file(self._replaced, self._places.active)
                 raise
             self._point(pointer_line(summary))
 
@@ -69,18 +75,18 @@ class MemoryStore:
             try:
                 old = read_bytes(active)
             except Unreadable:
-                self.replaced = move_file(active, self._replaced_name())
+                self._replaced = move_file(active, self._replaced_name())
         if old is not None:
             # A copy first, then one rename: there is an active handoff at every moment.
             with explained("read", active):
                 status = active.stat()
-            self.replaced = next(name for name in numbered(self._replaced_name()) if create_file(name, old, status))
+            self._replaced = next(name for name in numbered(self._replaced_name()) if create_file(name, old, status))
         try:
             replace_file(active, data, old)
         except HandoffError as error:
-            if old is not None and self.replaced and not isinstance(error, ChangedMeanwhile):
+            if old is not None and self._replaced and not isinstance(error, ChangedMeanwhile):
                 with suppress(HandoffError):
-                    remove_file(self.replaced)
+                    remove_file(self._replaced)
             raise
 
     def _replaced_name(self) -> Path:
@@ -92,7 +98,7 @@ class MemoryStore:
         try:
             self._write_pointer(line)
         except HandoffError as error:
-            self.warnings.append(f"The pointer was not updated. {error} Then run `handoff check --fix`.")
+            self._warnings.append(f"The pointer was not updated. {error} Then run `handoff check --fix`.")
 
     def _write_pointer(self, line: str | None, tries: int = 3) -> None:
         index = self._places.index_file

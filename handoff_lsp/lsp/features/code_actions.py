@@ -11,6 +11,7 @@ from handoff_lsp.lsp.session import Session
 from handoff_lsp.lsp.state import Folder
 from handoff_lsp.lsp.uris import uri_of
 from handoff_lsp.model.finding import Finding
+from handoff_lsp.model.handoff import RESTORABLE
 from handoff_lsp.rules.fixes import compatible_edits, fixed, is_safe
 from handoff_lsp.rules.registry import run_rules
 from handoff_lsp.syntax.text import Edit, Span, apply_edits
@@ -80,7 +81,7 @@ def _on_handoff(view: View, uri: str) -> Iterator[types.Command]:
     """The lenses again, for editors that have none."""
     if not view.is_briefing:
         yield types.Command("Receive this handoff", "handoff.receive", arguments=[{"uri": uri}])
-    if view.examined.state in ("archived", "resumed", "replaced"):
+    if view.examined.state in RESTORABLE:
         yield types.Command("Restore this handoff", "handoff.restore", arguments=[{"uri": uri}])
     else:
         yield types.Command("Resume this handoff", "handoff.resume", arguments=[{"uri": uri}])

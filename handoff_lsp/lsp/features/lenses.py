@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from handoff_lsp.lsp.features.view import view_of
 from handoff_lsp.lsp.session import Session
+from handoff_lsp.model.handoff import RESTORABLE
 from handoff_lsp.syntax.dates import age
 
 _ON_BRIEFING = (
@@ -24,7 +25,7 @@ async def code_lenses(session: Session, params: types.CodeLensParams) -> list[ty
     state, created = view.examined.state, view.examined.facts.created
     standing = state.capitalize() + (f", written {age(created, datetime.now().astimezone())}" if created else "")
     on_handoff = [(standing, "handoff.choose"), ("Receive", "handoff.receive")]
-    if state in ("pending", "superseded"):
+    if state not in RESTORABLE:
         on_handoff += [("Resume", "handoff.resume"), ("Archive", "handoff.archive")]
     else:
         on_handoff.append(("Restore", "handoff.restore"))

@@ -3,9 +3,8 @@
 import asyncio
 from typing import NamedTuple
 
-from handoff_lsp.app.check import Examined, Target
+from handoff_lsp.app.check import Examined, target_of
 from handoff_lsp.app.project import Project
-from handoff_lsp.app.selection import select
 from handoff_lsp.lsp.briefings import briefing_at
 from handoff_lsp.lsp.positions import Positions
 from handoff_lsp.lsp.session import Session
@@ -57,10 +56,10 @@ async def _closed_file(session: Session, uri: str) -> View | None:
 
     def work() -> View | None:
         catalog = folder.catalog()
-        record = catalog.record_of(path)
+        target = target_of(catalog, path)
         try:
-            examined = Target(catalog, select(catalog), record, True).examine()
-            line_end = line_end_of(catalog.open(record).file.source.raw)
+            examined = target.examine()
+            line_end = line_end_of(catalog.open(target.record).file.source.raw)
         except Unreadable:
             return None
         document = examined.handoff.document
