@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 from handoff_lsp.claims.earlier import first_made_at
 from handoff_lsp.git import ancestry
 from handoff_lsp.git.blame import NO_BLAME, Blame, blame
-from handoff_lsp.git.last_writes import last_writes
 from handoff_lsp.git.repository import Repository
 from handoff_lsp.model.handoff import Handoff
-from handoff_lsp.model.repository import CommitId, RepoPath
+from handoff_lsp.model.repository import CommitId
 from handoff_lsp.syntax.cached import cached_property
 
 BaselineKind = Literal["stamp", "tracked", "assumed", "now", "unknown"]
@@ -77,15 +76,9 @@ class Baselines:
         if self._repository.limitation:
             return self.recorded
         if is_committed and self._path:
-            last = self._last_write(self._path)
-            return last and self._originals.get(last, last)
+            write = self._repository.last_write(self._path)
+            return self._originals.get(write.commit, write.commit) if write else None
         return self._assumed
-
-    def _last_write(self, path: RepoPath) -> CommitId | None:
-        """A commit that has left no line in the file may only have moved it."""
-        last = ancestry.last_commit_of(self._repository, path)
-        write = None if last in self._blame.times else last_writes(self._repository.git, [path]).get(path)
-        return write.commit if write else last
 
     @cached_property
     def _blame(self) -> Blame:

@@ -15,10 +15,6 @@ class Switch(NamedTuple):
     """A branch, or a commit if HEAD was detached."""
 
 
-def last_commit_of(repository: Repository, path: RepoPath) -> CommitId | None:
-    return _one(repository.git.text("rev-list", "-1", "HEAD", "--", path))
-
-
 def head_at(repository: Repository, seconds: float, after: CommitId | None = None) -> CommitId | None:
     """The newest commit of HEAD's own line at that time, if it came later than `after`."""
     limit = [f"^{after}"] if after else []

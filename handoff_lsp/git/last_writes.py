@@ -16,7 +16,10 @@ _MOVES_FOLLOWED = 3
 class Write(NamedTuple):
     commit: CommitId
     seconds: int
-    may_be_a_move: bool
+    path: RepoPath
+    """What the file was called then."""
+    added_blob: str | None = None
+    """Its content, if the commit added the file and so may have taken it from another."""
 
 
 def last_writes(
@@ -49,26 +52,29 @@ def _last_changes(git: Git, paths: Collection[RepoPath], start: str) -> dict[Rep
     for header, changes in raw_commits(output):
         commit, seconds, *parents = header.split()
         if limit and not changes:  # a merge that has changed the one file lists nothing
-            return dict.fromkeys(paths, Write(CommitId(commit), int(seconds), may_be_a_move=False))
+            return dict.fromkeys(paths, Write(CommitId(commit), int(seconds), next(iter(paths))))
         for change in changes:
             if change.last_path in wanted:
-                may_be_a_move = change.old_path is None and bool(parents)
-                writes.setdefault(change.last_path, Write(CommitId(commit), int(seconds), may_be_a_move))
+                added_blob = change.new_blob if change.old_path is None and parents else None
+                write = Write(CommitId(commit), int(seconds), change.last_path, added_blob)
+                writes.setdefault(change.last_path, write)
     return writes
 
 
 def _moves_among(git: Git, writes: dict[RepoPath, Write]) -> dict[CommitId, dict[RepoPath, RepoPath]]:
-    """For each commit, where its files came from."""
-    commits = list(dict.fromkeys(write.commit for write in writes.values() if write.may_be_a_move))
+    """For each commit, where its files came from: one that it deleted, or that it overwrote with the next handoff."""
+    commits = list(dict.fromkeys(write.commit for write in writes.values() if write.added_blob))
     if not commits:
         return {}
-    # Exact renames are found without reading blobs, which a partial clone lacks.
-    options = (*RAW, "-M100%", "--diff-filter=R", "--no-walk=unsorted", header_format("%H"))
+    options = (*RAW, "--no-renames", "--diff-filter=DM", "--no-walk=unsorted", header_format("%H"))
     output = git.records("log", *options, "--stdin", stdin=as_lines(commits[:_COMMITS_SEARCHED_FOR_MOVES]))
+    former_paths = {
+        (header.strip(), change.old_blob): change.last_path
+        for header, changes in raw_commits(output)
+        for change in changes
+    }
     moves: dict[CommitId, dict[RepoPath, RepoPath]] = {}
-    for header, changes in raw_commits(output):
-        for change in changes:
-            write = writes.get(change.last_path)
-            if write and write.commit == header.strip() and change.old_path:
-                moves.setdefault(write.commit, {})[change.last_path] = change.old_path
+    for path, write in writes.items():
+        if write.added_blob and (old_path := former_paths.get((write.commit, write.added_blob))):
+            moves.setdefault(write.commit, {})[path] = old_path
     return moves

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from handoff_lsp.disk.reading import MAX_FILE_SIZE
 from handoff_lsp.git.filters import Staged, filtered_among, has_staged_size
-from handoff_lsp.git.last_writes import last_writes, pathspecs
+from handoff_lsp.git.last_writes import Write, last_writes, pathspecs
 from handoff_lsp.git.process import Git, as_lines
 from handoff_lsp.git.worktree import WorkTree
 from handoff_lsp.model.forge import Forge, forge_of
@@ -57,6 +57,7 @@ class Repository:
         self._objects: dict[str, GitObject | None] = {}
         self._blobs: dict[str, bytes] = {}
         self._answers: dict[tuple[str, ...], str | None] = {}
+        self._writes: dict[RepoPath, Write | None] = {}
 
     def ask_once(self, *arguments: str) -> str | None:
         """As `git.text`, for a question that several callers have."""
@@ -229,7 +230,13 @@ class Repository:
             return {}
         changed = _statuses(self.git.records("status", "--porcelain", "-z", "-uno", "--no-renames", "--", *specs))
         writes = last_writes(self.git, tracked)
+        self._writes.update(writes)
         return {wanted[name]: local_time(write.seconds) for name, write in writes.items() if name not in changed}
+
+    def last_write(self, path: RepoPath) -> Write | None:
+        if path not in self._writes:
+            self._writes[path] = last_writes(self.git, [path]).get(path)
+        return self._writes[path]
 
     def look_up(self, names: Iterable[str]) -> dict[str, GitObject]:
         """Finds objects by id or as `commit:path`, all in one call. Those that are not there are left out."""

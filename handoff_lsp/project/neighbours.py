@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from handoff_lsp.claims.case import Predecessor
-from handoff_lsp.git.ancestry import last_commit_of
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.project.catalog import Catalog
 from handoff_lsp.project.handoff_file import HandoffFile
@@ -91,7 +90,7 @@ def _earlier_version(catalog: Catalog, file: HandoffFile) -> Handoff | None:
     path = repository.relative(file.path)
     if not path or not os.path.exists(file.path):
         return None
-    last = last_commit_of(repository, path) if file.dated_by == "commit" else None
-    name = f"{last}^:{path}" if last else f"HEAD:{path}"
+    write = repository.last_write(path) if file.dated_by == "commit" else None
+    name = f"{write.commit}^:{write.path}" if write else f"HEAD:{path}"
     source = decode(repository.read_blobs([name]).get(name, b""))
     return catalog.project.read(file.path, source) if source and source.raw else None

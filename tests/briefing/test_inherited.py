@@ -154,6 +154,9 @@ def test_a_tracked_handoff_inherits_from_its_commits(repo):
         repo.commit(when=f"2024-05-0{day}T12:00:00")
     assert earlier(repo) == ["Do not: Use Redis", "A lock — it deadlocks"]
     assert "(2024-05-02): Do not" in repo.run("receive").out
+    repo.git("mv", "HANDOFF.md", "session-handoff.md")
+    repo.commit("Tidy up")
+    assert earlier(repo) == ["Do not: Use Redis", "A lock — it deadlocks"]
 
 
 def test_files_with_no_thread_need_a_sign_of_the_same_work(repo):

@@ -19,6 +19,15 @@ def test_a_dropped_item(repo, write):
     assert repo.codes() == []
 
 
+def test_a_moved_handoff_is_still_compared_with_its_previous_version(repo):
+    for step in ("Write the migration guide", "Upgrade the driver"):
+        repo.write("HANDOFF.md", f"# Handoff\n## Done\n- The design\n## Next\n- {step}\n")
+        repo.commit("Hand over")
+    repo.git("mv", "HANDOFF.md", "session-handoff.md")
+    repo.commit("Tidy up")
+    assert "Write the migration guide" in only(repo, "dropped-item")["message"]
+
+
 def test_an_item_that_a_commit_finished_is_not_dropped(repo, write):
     write("Export the Duration type", "Write the migration guide")
     repo.write("src/time.py", "Duration = int\n")

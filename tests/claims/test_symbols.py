@@ -110,6 +110,15 @@ def test_an_old_line_of_a_handoff_that_was_committed_again(repo):
     assert missing(repo) == []
 
 
+def test_a_name_that_went_before_the_handoff_was_moved(repo):
+    repo.write("HANDOFF.md", freeform("Test `load_user`"))
+    repo.commit("Hand over")
+    removal = commit_file(repo, "src/users.py", RENAMED, "Load in bulk")
+    repo.git("mv", "HANDOFF.md", "session-handoff.md")
+    repo.commit("Tidy up")
+    assert missing(repo) == [f"`load_user` is gone: removed in {removal} (Load in bulk)."]
+
+
 def test_a_name_that_was_uncommitted_then(repo):
     repo.write("src/saving.py", "save_user = 1\n")
     repo.create(next=["Test `save_user`"])

@@ -129,6 +129,20 @@ def test_handoffs_that_were_moved_together_keep_their_order(repo):
     assert repo.json("receive")["handoff"]["name"] == "login"
 
 
+def test_one_that_is_put_aside_for_its_successor_stays_the_older(repo):
+    repo.write("HANDOFF.md", "# Handoff\n## Next\n- Build it\n")
+    repo.commit(when=days_ago(90))
+    repo.write("src/limit.py", "limit = 1\n")
+    repo.commit("Add the limit", when=days_ago(60))
+    repo.git("mv", "HANDOFF.md", "handoff-build.md")
+    repo.write("HANDOFF.md", "# Handoff\n## Next\n- Ship it\n")
+    repo.commit("Hand over", when=days_ago(2))
+    assert repo.json("receive")["first"]["text"] == "Ship it"
+    older = repo.run("receive", "handoff-build.md").out
+    assert "written 90 days ago" in older
+    assert "Add the limit" in older
+
+
 def test_of_two_with_only_the_day_in_their_names_the_later_commit_wins(repo):
     day = date.today() - timedelta(days=2)
     for hour, name in ((11, "session-9"), (19, "session-10")):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from handoff_lsp.claims.baselines import Baseline
 from handoff_lsp.claims.case import Case, Entries
 from handoff_lsp.claims.on_disk import last_touched, path_for_stamp, path_from_stamp
-from handoff_lsp.git import ancestry
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.repository import CommitId, RepoPath
 from handoff_lsp.syntax.text import Span
@@ -83,7 +82,8 @@ def _by_baseline(case: Case, claims: Mapping[str, Span]) -> dict[Baseline, list[
 def _last_commit(case: Case) -> CommitId | None:
     path = case.repository.relative(case.handoff.path)
     if case.handoff.is_from_create and path:
-        return ancestry.last_commit_of(case.repository, path)
+        write = case.repository.last_write(path)
+        return write.commit if write else None
     return case.baselines.of_whole
 
 
