@@ -3,7 +3,13 @@
 import re
 from itertools import groupby
 
-from handoff_lsp.briefing.passage import COMMITS, Passage, before_an_open_fence, with_fence_closed
+from handoff_lsp.briefing.passage import (
+    COMMITS,
+    Passage,
+    before_an_open_fence,
+    split_after_long_blocks,
+    with_fence_closed,
+)
 from handoff_lsp.briefing.reader import Reader
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.secrets import excerpt
@@ -28,6 +34,7 @@ _WARNING = lazy_pattern(
 def fitted(passages: list[Passage], reader: Reader) -> list[str]:
     if reader.budget is None or sum(reader.size_of(each.text) for each in passages) <= reader.budget:
         return [each.text for each in passages]
+    passages = [piece for passage in passages for piece in split_after_long_blocks(passage)]
     room_for_warnings = reader.budget // _SHARE_FOR_WARNINGS
     every_warning = _warnings(passages, [""] * len(passages), room_for_warnings, reader)
     room_for_warnings = min(room_for_warnings, reader.size_of(every_warning))
@@ -53,6 +60,9 @@ def _kept(passages: list[Passage], room: int, reader: Reader) -> list[str]:
                 room -= reader.size_of(kept[index]) + (_ROOM_TO_END_A_CUT if kept[index] != passages[index].text else 0)
         if not all_fit:
             break
+    for index, passage in enumerate(passages):
+        if passage.is_continued and not kept[index - 1]:
+            kept[index] = ""
     return kept
 
 
@@ -111,10 +121,19 @@ def _cuts(passages: list[Passage], kept: list[str], room: int, reader: Reader) -
     sections = [(passage, start) for passage, start in cut if not passage.is_an_older_entry]
     # One that was only shortened says so in its place too, so it is named last.
     sections.sort(key=lambda pair: (bool(pair[1]), -pair[0].worth))
-    for index, (passage, start) in enumerate(sections):
-        name = f"{'the end of ' if start else ''}{excerpt(passage.name, 40)}"
+    were_split = {passage.name for passage in passages if passage.is_continued}
+    partly_shown = were_split & {passage.name for passage, start in zip(passages, kept, strict=True) if start}
+    each_once = list(dict.fromkeys(_name_of_cut(passage, start, partly_shown) for passage, start in sections))
+    for index, name in enumerate(each_once):
         if len("; ".join([*names, name]).encode()) > room - _ROOM_FOR_THE_SENTENCE:
-            names.append(f"and {counted(len(sections) - index, 'more section')}")
+            names.append(f"and {counted(len(each_once) - index, 'more section')}")
             break
         names.append(name)
     return f"**Omitted for size:** {'; '.join(names)}. `{reader.command_for_all}` shows everything."
+
+
+def _name_of_cut(passage: Passage, start: str, partly_shown: set[str]) -> str:
+    name = excerpt(passage.name, 40)
+    if passage.name in partly_shown:
+        return f"some of {name}"
+    return f"the end of {name}" if start else name

@@ -1,6 +1,7 @@
 """A stretch of the briefing, and how long it survives when room is short."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from handoff_lsp.model.parts import Part
@@ -11,6 +12,7 @@ COMMITS = 0
 """Older entries of a log are worth less still, and the oldest least."""
 UNMAPPED = 3
 HEAD = 5
+_LONG_BLOCK = 1000
 _WORTH: dict[Part, int] = {
     "done": 1,
     "status": 2,
@@ -35,6 +37,8 @@ class Passage(NamedTuple):
     worth: int
     has_quotes: bool = False
     """Whether it quotes a tool or an agent, so that no line of it may be shown alone."""
+    is_continued: bool = False
+    """Whether it goes on from the passage before it, and makes no sense without that."""
 
     @property
     def is_an_older_entry(self) -> bool:
@@ -43,6 +47,15 @@ class Passage(NamedTuple):
 
 def worth_of(part: Part | None) -> int:
     return _WORTH[part] if part else UNMAPPED
+
+
+def split_after_long_blocks(passage: Passage) -> list[Passage]:
+    """A pasted log or patch is then cut by itself, and does not take the steps below it along."""
+    has_code = len(passage.text) > _LONG_BLOCK and not (passage.is_an_older_entry or passage.has_quotes)
+    blocks = parse_chunk(passage.text).code_blocks if has_code else []
+    ends = [block.end for block in blocks if block.end - block.start > _LONG_BLOCK]
+    pieces = (passage.text[start:end].strip("\n") for start, end in pairwise([0, *ends, len(passage.text)]))
+    return [passage._replace(text=text, is_continued=place > 0) for place, text in enumerate(pieces) if text.strip()]
 
 
 def with_fence_closed(text: str) -> str:

@@ -87,3 +87,21 @@ def test_a_cut_falls_before_a_block_of_code_and_not_within_it():
 def test_a_block_that_is_longer_than_the_budget_still_fills_it():
     code = "".join(f"step {number}\n" for number in range(900))
     assert "step 300\n" in briefed(f"## Context\nThe script is old.\n\n```sh\n{code}```\n", Reader(5000))
+
+
+@pytest.mark.parametrize("indent", ["", "   "])
+@pytest.mark.parametrize("blocks", [1, 3])
+def test_the_steps_below_a_long_block_outlast_it(indent, blocks):
+    patch = "".join(f"{indent}{line}\n" for line in ["```diff", *(f"+ line {each}" for each in range(900)), "```"])
+    steps = "".join(f"{number}. Apply patch {number}:\n{patch}" for number in range(1, blocks + 1))
+    text = briefed(f"## Next\n{steps}9. Back up the table\n", Reader(4000))
+    assert f"Apply patch {blocks}:" in text
+    assert "9. Back up the table" in text
+    assert "**Omitted for size:** some of Next. " in text
+
+
+def test_a_section_with_a_long_block_is_cut_as_one():
+    log = "```\n" + "ok\n" * 900 + "```\n"
+    text = briefed(f"## Done\n{log}All green.\n{section('Next', 400)}", Reader(3000))
+    assert "All green" not in text
+    assert "**Omitted for size:** Done; the end of Next. " in text
