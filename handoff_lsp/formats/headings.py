@@ -9,7 +9,8 @@ from handoff_lsp.syntax.labels import words_of
 from handoff_lsp.syntax.patterns import lazy_pattern
 
 _SAYS_IT_IS_NEXT = lazy_pattern(
-    r"(?i)\((?:(?:next(?: \w+)?|todo|start here|remaining|not (?:started|done)(?: yet)?|(?:in )?priority order)\)"
+    r"(?i)\((?:(?:next(?: \w+)?|todo|start here|remaining|not (?:yet )?(?:started|done)(?: yet)?"
+    r"|(?:in )?priority order)\)"
     r"|do (?:this )?(?:first|before|now|next)\b|check (?:this|these) first)"
     r"|\b\d+ (?:remaining|left)\)|^[🔜⏭]|[—–-] start here\W*$"
 )
@@ -31,4 +32,5 @@ def match_title(title: str, is_informal: bool) -> Match | None:
     suffix = _SAYS_IT_IS_NEXT.search(title)
     is_overruled = (lead is None or not lead.strong) and bool(_TELLING_END.search(words))
     match = (None if is_overruled else lead) or match_part(words)
-    return Match("next", match is None) if suffix and (match is None or match.part == "blockers") else match
+    is_open = match is None or match.part in ("blockers", "decisions")
+    return Match("next", match is None) if suffix and is_open else match

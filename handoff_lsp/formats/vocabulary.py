@@ -5,6 +5,7 @@ matching row wins. A weak match gives way to a strong one, and never splits a se
 """
 
 import re
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,10 +17,21 @@ class Match(NamedTuple):
     strong: bool
 
 
+class Urgency(IntEnum):
+    """Orders the sections of `next`, so that the first line of the first one is the thing to do first."""
+
+    NEXT = 0
+    REMAINING = 1
+    AMISS = 2
+    LOOSE = 3
+    LATER = 4
+
+
 _NOT_A_PART = r"^(table of )?contents$|^date$"
 _COMMAND = (
     r"\b(resum\w+|restart|continuation|kickoff|starter|opening|(next|new) (session|agent|chat)) prompt"
-    r"|^(re(start|sume) command|prompt (for|to) (the )?(next|resume|continue)|command to run$)|^prompt de reprise"
+    r"|^(re(start|sume) command|prompt (for|to) (the )?(next|resume|continue)|command to run$)"
+    r"|^prompt (de reprise|à donner)\b|\bстартов\w+ (промпт|инструкция)"
 )
 _TO_READ = (
     r"\b(memories|files|docs|documents) to (load|read|review|know|touch|open)\b|^read (first|order)"
@@ -54,6 +66,7 @@ _NEXT_STEPS = r"\bnext ?(steps?|actions?)\b"
 _LOOKS_LIKE_NEXT = (
     r"\bnext (js|auth|1[2-9])\b|\b(upgrade|migrat\w+) to next$|^todos? (l[oa]s?|os?|el)\b"
     r"|\b(budget|context|quota|tokens|time) remaining|remaining (budget|context|quota|risks?|questions?|limitations?)"
+    r"|\bremaining decision$|\b(that|which) affects? |^upcoming \w+ (section|tab|panel|widget|page|view)$"
     r"|remaining considerations|\bfollow ?up commits|^(enables|unblocks)\b|^outstanding (decisions|questions)"
     r"|^(next|todo|resume|continue|work queue|recommendation) (?!recommended|planned|suggested|major|big)\w+"
     r" (architecture|config\w*|feature|bug|styling)$"
@@ -66,7 +79,8 @@ _NEXT = (
     r"\bnext\b|\bto ?dos?\b|\baction (items?|required|requested)\b|\bfollow ?ups?\b"
     r"|\b(work|current|task|build|this) queue\b|^queue( ranked|$| open)"
     r"|^what .*\b(should|must|needs? to) (implement|build|do)\b|^immediate pickup"
-    r"|\b(build|execution|priority|fix|work|commit) order\b|^current priorit|\border of work\b|\bresume point\b"
+    r"|\b(build|execution|priority|fix|work|commit) order\b|^current priorit|\bres(ume|tart) point\b"
+    r"|\border of (work|implementation|execution|attack)\b|^to (complete|finish) (this|the)\b"
     r"|\bremaining\b|\bwhat (remains|s left|is left)\b|\bleft to\b|\bwork left\b|\bstill (to|missing|needed|open)\b"
     r"|\bwhat s still\b|\bstill do\b|^blocking action"
     r"|\b(needs?|yet) (to be (done|finished|fixed|built)|doing|finishing|fixing|work|attention|to happen)\b"
@@ -82,14 +96,16 @@ _NEXT_IN_OTHER_LANGUAGES = (
     r"下一|下步|下次|下个|下個|后续|後續|待办|待辦|待完成|剩余|剩餘|接下来|接下來"
     r"|次の|次に|次回|次やる|次セッション|やること|残タスク|残作業|残課題|今後|다음|남은|향후|할 일"
     r"|\bpr[oó]xim[oa]s?\b|\bsiguientes?\b|\bqué sigue|\bprochaine?s?\b|\bsuivante?s?\b|[àa] faire"
-    r"|\bfaut faire|\bmission prioritaire|^(ta|votre) mission"
+    r"|\bfaut faire|\bfaire maintenant|\bord(re|en|em) de (travail|trabajo|trabalho)"
+    r"|\bmission prioritaire|^(ta|votre) mission"
     r"|\bprossim[aeio]\b|\bda fare"
     r"|\bnächste|\bvolgende|\bnästa\b|\bneste\b|\bnæste\b|\bnastępn|\bdalší krok|\bsonraki|tiếp theo|selanjutnya"
     r"|\bследующ|что дальше|что осталось|\bдальнейш|\bнаступн"
     r"|\bjärgmi|\bseuraav|\bkövetkező|\burmăto|\bεπόμεν|\bsljedeć|\bsegüents?\b|\bďalš|\bberikutnya|הבא|التالي|ถัดไป|अगल"
     r"|\bdo zrobienia|\bzu tun\b|\bnoch offen|\bpor hacer|\ba fazer\b|\b(còn|cần) làm|\brestante?s?\b"
     r"|待开发|待開發|待处理|待處理|待做|待实现|待實作|第一[个個]动作|第一[个個]動作|未着手|やるべき|즉시|해야 할"
-    r"|待跟进|待跟進|잔여|\bnog te doen|\b(gebaut|getan|gemacht) werden muss|要做"
+    r"|待跟进|待跟進|잔여|^최우선$|^最[优優]先|\bnog (te doen|moet)|^reprise\b|^실행 순서"
+    r"|\b(gebaut|getan|gemacht) werden muss|要做"
     r"|\bnaechste|\bзапланирован|\bпредстоит|\bосталось|\bprioritats\b|\bprioridades\b|\bpriorités\b"
 )
 _OPEN_WORK = (
@@ -111,10 +127,12 @@ _OPEN_WORK = (
 )
 _PLAINLY_NEXT = (
     r"(^|what s |to do )next$|\bnext (steps?|actions?|up)\b"
+    r"|\b(tasks?|plan|goals?) for (the )?next session|\bexact next"
     r"|^immediate|\bpriority order|^next (session )?(tasks?|actions?|should|priorit\w+)"
     r"|^下一步|^次のステップ|^다음 (단계|작업)|\bpr[oó]ximos pas|^nächste schritte|^prochaines étapes|^следующие шаги"
 )
-_HOW_TO_RESUME = r"^how to (resume|continue|pick up)"
+_HOW_TO_RESUME = r"^how to (resume|continue|pick up)|^resume checklist"
+_ONLY_WHAT_IS_AMISS = r"\bstill (broken|missing|open)|\b(issues|problems|bugs|gaps|risks)\b|\bstatus$"
 _FOR_LATER = (
     r"\b(after|later|future|optional|long term|quick start|possibles?|ideas|next (week|month|quarter|year|release))\b"
 )
@@ -136,6 +154,7 @@ _TASK = (
 _STATUS = r"\b(status|state)\b|\bwhere (we|things|i|it)\b|\bleft off\b|^progress\b|状态|状況|現状|현재"
 _DONE = (
     r"\b(completed?|done|accomplish\w+|shipped|finished|achievements?|delivered|changes|changed|commits|fixed|built)\b"
+    r"(?! (needed|required|to make))"
     r"|^(results?|outcome)$|\bwhat (was|we|i|has been|happened)\b(?! (learn|need|know))|完成|完了|완료"
 )
 _SUMMARY = r"\b(summary|overview|tl dr|tldr)\b|概要"
@@ -173,13 +192,14 @@ _ROWS: tuple[tuple[str, Match | None], ...] = (
 )
 
 
-def urgency(words: str, strong: bool) -> int:
-    """Orders the sections of `next`, so that the first line of the first one is the thing to do first."""
+def urgency(words: str, strong: bool) -> Urgency:
     if re.search(_FOR_LATER, words) and not words.startswith("next step"):
-        return 3
+        return Urgency.LATER
     if is_plainly_next(words):
-        return 0
-    return 1 if strong and not re.search(_HOW_TO_RESUME, words) else 2
+        return Urgency.NEXT
+    if strong and not re.search(_HOW_TO_RESUME, words):
+        return Urgency.AMISS if re.search(_ONLY_WHAT_IS_AMISS, words) else Urgency.REMAINING
+    return Urgency.LOOSE
 
 
 def is_plainly_next(words: str) -> bool:

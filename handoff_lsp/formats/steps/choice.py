@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from handoff_lsp.formats.steps import orders, shape, wording
 from handoff_lsp.formats.steps.text import step_words
-from handoff_lsp.formats.vocabulary import is_plainly_next, match_part, urgency
+from handoff_lsp.formats.vocabulary import Urgency, is_plainly_next, match_part, urgency
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Section, Step
 from handoff_lsp.syntax.blocks import BOLD_LEVEL
@@ -18,8 +18,9 @@ _RECOMMENDED = lazy_pattern(r"(?i)(?:[(\[⭐—–]|- )\W{0,3}(?:recommended|pre
 _CHOSEN = lazy_pattern(r"(?i)(?:[(\[—–]|- )\W{0,3}(?:user(?:['’]s)? )?(?:chosen?|choice|selected|approved|picked)\b")
 _REJECTED = lazy_pattern(r"(?i)\b(?:rejected|declined|vetoed|ruled out)\b")
 _AND = lazy_pattern(r" (?:and|y|e|et|und|[&/+]) |[、与與和及]")
+_PROPOSES = lazy_pattern(r"(?i)next,? \w|下一步|建[议議]|次[はに]|다음")
 _LABEL = lazy_pattern(r"(?P<label>[^:：.]{1,80})[:：]")
-_LABEL_ON_ITS_OWN = lazy_pattern(r"(?m)^(?:- )?\**(?P<label>[^\n:：.#]{2,50})[:：]\**$")
+_LABEL_ON_ITS_OWN = lazy_pattern(r"(?m)^(?:- )?\**(?P<label>[^\n:：.#]{2,50})[:：]\**$|^#{2,4} (?P<title>.{2,50})$")
 _TITLE_WITH_A_SUBJECT = lazy_pattern(r"(?P<label>[^:：—–(]{1,40})(?P<joint>[:：—–]) ?(?P<subject>\W*[^\W\d].*)")
 
 
@@ -46,24 +47,35 @@ def as_its_heading(section: Section, top: Step) -> Step | None:
     return _as_a_step(section) if _subject_of(section, top) else None
 
 
+def below_its_label(handoff: Handoff, section: Section, steps: list[Step]) -> list[Step]:
+    """Those of the steps that follow a line such as `What's left:`, if there is one below the first."""
+    for label in _LABEL_ON_ITS_OWN.finditer(handoff.text, steps[0].span.end, section.body.end) if steps else ():
+        words = words_of(label["label"] or label["title"])
+        match = match_part(words)
+        heads_the_steps = match and match.part == "next" and urgency(words, match.strong) <= Urgency.REMAINING
+        if heads_the_steps or words.endswith("focus on"):
+            return [step for step in steps if step.span.start >= label.start()]
+    return []
+
+
 def _under_an_inner_heading(handoff: Handoff, section: Section, steps: list[Step]) -> list[Step]:
     """`Remaining work` may have a subsection `Next steps`."""
     for heading in () if is_plainly_next(words_of(section.title)) else handoff.document.headings:
         is_inside = section.body.holds(heading.span.start) and heading.level < BOLD_LEVEL
-        if is_inside and urgency(words_of(heading.title), strong=True) == 0:
+        if is_inside and urgency(words_of(heading.title), strong=True) == Urgency.NEXT:
             return [step for step in steps if step.span.start >= heading.span.start]
     return []
 
 
 def _under_an_inner_label(handoff: Handoff, section: Section, steps: list[Step]) -> list[Step]:
     """After some lines on how things stand, `Next actions:` heads the steps themselves."""
-    if shape.is_plainly_a_step(handoff, steps[0]):
+    if shape.is_plainly_a_step(handoff, steps[0]) and not _is_a_prompt(handoff, section):
         return []
-    for label in _LABEL_ON_ITS_OWN.finditer(handoff.text, steps[0].span.end, section.body.end):
-        match = match_part(words_of(label["label"]))
-        if match and match.part == "next" and urgency(words_of(label["label"]), match.strong) <= 1:
-            return [step for step in steps if step.span.start >= label.start()]
-    return []
+    return below_its_label(handoff, section, steps)
+
+
+def _is_a_prompt(handoff: Handoff, section: Section) -> bool:
+    return any(section.body == prompt.body for prompt in handoff.sections_of("command"))
 
 
 def _most_urgent(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
@@ -76,9 +88,12 @@ def _most_urgent(handoff: Handoff, section: Section, steps: list[Step]) -> Step 
 
 
 def _order_in_the_heading(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
-    """Below `Next: back up the database`, prose only says how."""
+    """Below `Next: back up the database`, what is no step of its own only says how."""
     subject = _subject_of(section, steps[0])
-    if subject and orders.is_imperative(subject) and shape.is_prose(handoff, steps[0]):
+    says_how = shape.is_prose(handoff, steps[0]) or not (
+        shape.is_plainly_a_step(handoff, steps[0]) or shape.is_a_box(handoff, steps[0])
+    )
+    if subject and orders.is_imperative(subject) and says_how:
         return _as_a_step(section)._replace(detail=steps[0].span)
     return None
 
@@ -108,18 +123,26 @@ def _labelled_as_next(handoff: Handoff, section: Section, steps: list[Step]) -> 
     if not rest or _names_what_is_next(opening):
         return None
     labels = ((step, _LABEL.match(step_words(handoff, step))) for step in steps)
-    return next((step for step, label in labels if label and _names_what_is_next(label["label"])), None)
+    labelled = (step for step, label in labels if label and _names_what_is_next(label["label"]))
+    return next(labelled, None) or next((step for step in steps if _PROPOSES.match(step_words(handoff, step))), None)
 
 
 def _start_of_a_sequence(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
     """Prose, fields, code or a table above a numbered list are its background."""
     if shape.is_a_plain_bullet(handoff, steps[0]):
         return None
-    return next((step for step in steps if shape.begins_a_sequence(handoff, step)), None)
+    start = next((step for step in steps if shape.begins_a_sequence(handoff, step)), None)
+    is_under_another_heading = start and "\n#" in handoff.document.visible(Span(steps[0].extent.end, start.span.start))
+    return None if is_under_another_heading and not shape.is_prose(handoff, steps[0]) else start
 
 
 def _subject_of_the_heading(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
-    return None if shape.is_a_box(handoff, steps[0]) else as_its_heading(section, steps[0])
+    """A list says more than its heading, unless it only has fields or rows."""
+    is_right_below = "\n#" not in handoff.text[section.heading.end : steps[0].span.start]
+    if shape.is_a_plain_bullet(handoff, steps[0]) or not (is_right_below or shape.is_prose(handoff, steps[0])):
+        return None
+    step = as_its_heading(section, steps[0])
+    return step._replace(detail=steps[0].span) if step else None
 
 
 def _after_a_description(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
@@ -150,7 +173,8 @@ def _subject_of(section: Section, top: Step) -> str | None:
         return None
     label, subject = named["label"], named["subject"]
     is_an_aside = named["joint"] in "—–" and subject.islower()
-    is_no_work = match_part(words_of(subject)) or orders.verb_of(subject) == "read"
+    part = match_part(words_of(subject))
+    is_no_work = (part and (part.strong or subject.count(" ") < 3)) or orders.verb_of(subject) == "read"
     is_announced = _names_what_is_next(label) and "todo" not in label.lower()
     return subject if is_announced and not (is_an_aside or is_no_work) else None
 

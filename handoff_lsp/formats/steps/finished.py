@@ -20,13 +20,13 @@ _FINISHED = lazy_pattern(
     rf"""
     ^(?:\[[xX✓✔-]\]|~~|<(?:del|s)>|{_TICK})
     | ^\W*(?i:{DONE}|{_DROPPED}|skip)(?:\ \d[\d/.-]+)?\s*(?:[:：—–)\]]|-\ |$)             # Done: …
-    | [(\[（](?i:already\ \w+|(?:already\ )?did\ (?:this|it)(?:\ already)?
-        |(?:all\ )?(?:{DONE}|{_DROPPED}))                             # … (done in abc123)
+    | [(\[（](?i:already\ \w+(?=[)\]]\W*$)|(?:already\ )?did\ (?:this|it)(?:\ already)?
+        |(?:all\ |already\ )?(?:{DONE}|{_DROPPED}))                         # … (done in abc123)
       (?:(?:[,;:]|\ (?:in|on|by|at|yesterday|today|earlier|[\d—–-]))[^()\[\]]{{0,60}})?[)\]）]
     | (?:[—–:→.]|\ --?>?)\ ?(?i:(?:already\ |all\ )?(?:{DONE}){SINCE})[.!]?$             # … — done yesterday
     | [(—–-]\ ?(?i:(?:already\ )?tried(?:\ (?:it|this))?(?:[,;:)]|\ and\ |\.?$))           # … — tried, did not help
     | [—–-]\ (?:I\ )?(?:already\ )?did\ (?:this|it)\b | ^DONE\ (?=[A-Z][a-z])
-    | \ (?:DONE|COMPLETED?)[.!]?$(?<!\ (?:as|to)\ DONE)
+    | (?<!\ as)(?<!\ to)(?<!\ is)(?<!\ be)(?<!NOT)(?<!not)\ (?:DONE|COMPLETED?)[.!]?$
     """,
     re.VERBOSE,
 )
@@ -58,7 +58,7 @@ _FINISHED_CELL = lazy_pattern(rf"(?i)\W*(?:{DONE}|{_DROPPED}|closed)\b(?! (?:whe
 _STATUS_LINE = lazy_pattern(
     rf"(?i)(?:\W*(?:status|state)\s*[:：]|{_TICK}(?= ?(?:{DONE})\b)|(?=done (?:in|on|by)\b))\s*(?P<status>.*)"
 )
-_ONLY_IN_PART = lazy_pattern(r"(?i), (?:but|except)\b.{0,80}\b(?:still|missing|not yet)\b|\. to ?do:")
+_ONLY_IN_PART = lazy_pattern(r"(?i), (?:but|except)\b.{0,80}\b(?:still|missing|not yet)\b|\. to ?do:|\(required\)$")
 _CALLED_OFF = lazy_pattern(r"(?im)^[*_> ]{0,4}(?:edit|update|correction)\b[^:\n]{0,20}:\W{1,4}do(?: not|n['’]t) (\w+)")
 
 

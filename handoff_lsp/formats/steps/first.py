@@ -6,9 +6,10 @@ Each strategy either decides or passes. The first that decides wins.
 import re
 from collections.abc import Callable
 
-from handoff_lsp.formats.steps import markers, no_step, orders, plan, shape, wording
+from handoff_lsp.formats.steps import assignment, markers, no_step, orders, plan, shape, wording
+from handoff_lsp.formats.steps.awaited import step_for
 from handoff_lsp.formats.steps.caution import with_caution
-from handoff_lsp.formats.steps.choice import as_its_heading, first_of, heading_to_name
+from handoff_lsp.formats.steps.choice import as_its_heading, below_its_label, first_of, heading_to_name
 from handoff_lsp.formats.steps.due import is_due, sections_due, steps_due
 from handoff_lsp.formats.steps.listing import first_with, next_steps, steps_in
 from handoff_lsp.formats.steps.prose import step_in_prose
@@ -57,7 +58,8 @@ def _what_the_prompt_asks(handoff: Handoff) -> First | None:
     prompt = [step for section in prompts for step in steps_in(handoff, section)]
     assigned = [step for step in prompt if shape.is_assigned(handoff, step)]
     asked = (step for step in prompt if orders.gives_an_order(step_words(handoff, step)))
-    step = first_with("open", assigned or asked)
+    listed = [step for section in prompts for step in below_its_label(handoff, section, steps_in(handoff, section))]
+    step = first_with("open", assigned or listed or asked)
     return First(step, "It is what the prompt for the next session asks.") if step else None
 
 
@@ -67,7 +69,9 @@ def _numbered_sections(handoff: Handoff) -> First | None:
 
 
 def _instructions(handoff: Handoff) -> First | None:
-    step = plan.first_numbered_order(handoff)
+    if handoff.sections_of("next"):
+        return None
+    step = assignment.under_a_title_of_instructions(handoff) or assignment.first_numbered_order(handoff)
     return First(step, "It is the first of the instructions.") if step else None
 
 
@@ -93,7 +97,7 @@ def _what_the_steps_wait_for(handoff: Handoff) -> First | None:
     """`What to do after testing` asks first for the testing, which a section above may describe."""
     for section in handoff.sections_of("next"):
         awaited = wording.awaited_by(section.title)
-        if awaited and (step := markers.step_for(handoff, awaited, before=section.heading.start)):
+        if awaited and (step := step_for(handoff, awaited, before=section.heading.start)):
             return First(step, "The other steps wait for it.")
     return None
 
@@ -101,14 +105,16 @@ def _what_the_steps_wait_for(handoff: Handoff) -> First | None:
 def _prompt_or_task(handoff: Handoff) -> First | None:
     """With no list of steps, the task is the step. Only a template's task is sure to be still open."""
     sections = [] if handoff.strict else [each for each in handoff.sections_of("command") if is_due(handoff, each)]
-    sections += [each for each in handoff.sections_of("task") if handoff.strict or markers.is_an_assignment(each.title)]
+    tasks = handoff.sections_of("task")
+    sections += [each for each in tasks if handoff.strict or assignment.is_an_assignment(each.title)]
     is_only_waiting = any(step.standing in ("others", "waiting") for step in next_steps(handoff))
     for section in () if is_only_waiting else sections:
-        if step := first_with("open", steps_in(handoff, section)):
+        steps = steps_in(handoff, section)
+        if step := first_with("open", below_its_label(handoff, section, steps) or steps):
             return First(step, "It is the task, and no step is listed.")
     # A goal that is an order has not been reached, if nothing is reported.
     reports = [each for each in handoff.sections if each.part in ("done", "status", "next")]
-    for section in () if reports else handoff.sections_of("task"):
+    for section in () if reports else tasks:
         step = first_with("open", steps_in(handoff, section))
         if step and orders.is_imperative(step_words(handoff, step)):
             return First(step, "It is the goal, and no work on it is reported.")
@@ -148,7 +154,7 @@ def _title(handoff: Handoff) -> First | None:
 
 
 def _said_in_prose(handoff: Handoff) -> First | None:
-    step = step_in_prose(handoff)
+    step = step_in_prose(handoff) or assignment.in_a_sentence(handoff)
     return First(step, "The text names it.") if step else None
 
 
@@ -158,7 +164,7 @@ def _unticked_box(handoff: Handoff) -> First | None:
     sections = [each for each in handoff.sections if each.part in (None, "status", "task") and is_due(handoff, each)]
     for section in sections:
         boxes = (step for step in steps_in(handoff, section) if shape.is_a_box(handoff, step))
-        if not markers.is_a_checklist(section.title) and (step := first_with("open", boxes)):
+        if not assignment.is_a_checklist(section.title) and (step := first_with("open", boxes)):
             return First(step, "It is the first box that is not ticked.")
     return None
 

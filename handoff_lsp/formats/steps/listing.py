@@ -46,6 +46,11 @@ def _without_footer(text: str, body: Span) -> Span:
     return Span(body.start, footer.start()) if footer and footer.start() < body.end else body
 
 
+def is_in_the_footer(text: str, offset: int) -> bool:
+    rule = text.rfind("\n---", max(len(text) - _LONGEST_FOOTER, 0), offset)
+    return rule >= 0 and "\n#" not in text[rule:]
+
+
 def steps_within(document: Document, span: Span) -> list[Step]:
     return document.read_once(_read_steps, span)
 

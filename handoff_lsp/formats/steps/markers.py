@@ -1,19 +1,20 @@
-"""Where an author says outright what comes first, and where the text asks for what a list of steps waits for."""
+"""Where an author says outright what comes first."""
 
 import re
 from collections.abc import Iterator
 
-from handoff_lsp.formats.steps import orders, wording
+from handoff_lsp.formats.steps import orders, shape, wording
 from handoff_lsp.formats.steps.by_number import number_to_start_with
 from handoff_lsp.formats.steps.choice import first_of
 from handoff_lsp.formats.steps.due import is_an_update, is_for_another_time, sections_due
-from handoff_lsp.formats.steps.listing import first_with, number_of, steps_in, steps_within
+from handoff_lsp.formats.steps.listing import first_with, is_in_the_footer, number_of, steps_in, steps_within
 from handoff_lsp.formats.steps.prose import is_in_an_older_entry, only_points_elsewhere
+from handoff_lsp.formats.steps.standing import standing_of_title
 from handoff_lsp.formats.steps.text import step_words
 from handoff_lsp.formats.vocabulary import match_part
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Section, Step
-from handoff_lsp.syntax.blocks import Chunk, Region
+from handoff_lsp.syntax.blocks import BOLD_LEVEL, Chunk, Heading, Region
 from handoff_lsp.syntax.labels import words_of
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.text import Span
@@ -45,22 +46,16 @@ _MARKED_LINE = lazy_pattern(
 )
 _POINTED_AT = lazy_pattern(
     r"(?i)(?:[(\[←⬅👈▶]|<-|[—–] )\W{0,3}(?:start here|do (?:this )?first|you are here|resume here|next up|next\W*$)"
+    r"|\. \W{0,2}do this first\W*$"
 )
-_ASSIGNMENT = lazy_pattern(
-    r"(?i)\byour (?:\w+ )?(?:mission|task|job|goal)|\bmission\b"
-    r"|\b(?:immediate|current|active|next) (?:goal|task|objective|focus)|in.progress"
-)
+_NAMES_A_PIECE_OF_WORK = lazy_pattern(r"\W*(?:\d+\. )?[^\W\d]+ (?:\d[\w.]{0,4}|[A-Z]\d?)\b ?[:—–-] ")
 _RANKING = lazy_pattern(r"(?im)^[#* ]{2,8}(?:priority|recommended|suggested|execution) order\b.{0,40}\n(?=\s*1[.)] )")
 _ADVICE_IN_A_LIST = lazy_pattern(r"(?i) *(?:[-*]|\d\.) \**(?:start|begin) with ")
 _IS_MEANT = lazy_pattern(r"(?i)[:：]|next session|anything")
+_MARKER_LABEL = lazy_pattern(r"^[^:：]{1,40}[:：] *")
 _START_HERE = lazy_pattern(r"(?i)start here")
 _NAMES_A_DOCUMENT = lazy_pattern(r"[\W\d]*[\w./-]+\.md\b")
 _NEXT_ACTION = lazy_pattern(r"<next_action>(?P<action>[^<]{1,3000})</next_action>")
-_ASKING = lazy_pattern(r"(?i)\b(?:please|needs?(?: to)?|must|should|not (?:yet |been )+|un(?=tested|verified))")
-_ONLY_SHOWS_HOW = lazy_pattern(r"(?i)\b(?:examples?|samples?|templates?)\b")
-_WAYS_TO_TEST = "test|pytest|e2e|suite|verif"
-_OPENING_WORDS = 50
-_ONLY_TELLS = ("done", "tried", "context", "blockers", "files")
 _NOT_WHERE_WORK_IS = ("done", "tried", "decisions", "files", "verify", "success")
 
 
@@ -69,7 +64,8 @@ def marked_step(handoff: Handoff) -> Step | None:
     marked = [section for section in due if _MARKED_TITLE.search(section.title[:200])]
     elsewhere = [section for section in handoff.sections if section.part in (None, "task", "status")]
     return (
-        _pointed_at(handoff, marked)
+        _pointed_heading(handoff)
+        or _pointed_at(handoff, marked)
         or _under_a_marked_title(handoff, marked)
         or _pointed_at(handoff, due)
         or _pointed_at(handoff, [each for each in elsewhere if _START_HERE.search(handoff.text, *each.body)])
@@ -85,55 +81,29 @@ def names_the_next_steps(section: Section) -> bool:
     return match is None or (match.strong and match.part == "next")
 
 
-def is_a_checklist(title: str) -> bool:
-    """Its boxes are for whenever something is released or reviewed, and not for now."""
-    return bool(re.search(r"(?i)checklist|constraint|before|when|criteria|\btest|verif|rollback", title))
-
-
-def is_an_assignment(title: str) -> bool:
-    """`Goal` may have been reached, but `Your mission` has not."""
-    return bool(_ASSIGNMENT.search(title))
-
-
-def step_for(handoff: Handoff, awaited: str, before: int) -> Step | None:
-    """Where the text above asks for what is awaited."""
-    words = [word for word in re.findall(r"\w+", awaited.lower()) if word not in ("the", "you", "is", "are", "it", "a")]
-    if not words:
-        return None
-    root = re.escape(re.sub("(?:ing|ed|s|ation)$", "", words[0]))
-    stem = re.compile(rf"(?i)\b(?:un)?(?:{_WAYS_TO_TEST if root == 'test' else root})")
-    above = [each for each in handoff.sections if each.body.end <= before and each.part not in _ONLY_TELLS]
-    above = [each for each in above if not _ONLY_SHOWS_HOW.search(each.title)]
-    above.sort(key=lambda each: (each.part != "task", not stem.search(each.title), -each.heading.start))
-    for section in above:
-        for step in steps_in(handoff, section):
-            text = wording.plain(step_words(handoff, step))
-            is_a_row = handoff.text.startswith("|", step.span.start)
-            is_asked = not is_a_row and (orders.is_imperative(text) or _ASKING.search(text[:120]))
-            if (
-                step.standing == "open"
-                and is_asked
-                and (stem.search(section.title) or stem.search(text[:_OPENING_WORDS]))
-            ):
-                return _top_of_its_sequence(handoff, section, step)
-    return None
-
-
-def _top_of_its_sequence(handoff: Handoff, section: Section, step: Step) -> Step:
-    above = [each for each in steps_in(handoff, section) if each.span.start < step.span.start]
-    is_numbered = number_of(handoff.document, step) not in (None, "1")
-    starts = [each for each in above if each.standing == "open" and number_of(handoff.document, each) == "1"]
-    return starts[-1] if is_numbered and starts else step
-
-
 def _pointed_at(handoff: Handoff, sections: list[Section]) -> Step | None:
     """`← start here`."""
     for section in sections:
         for step in steps_in(handoff, section):
-            is_reading = _NAMES_A_DOCUMENT.match(step.span.of(handoff.text))
+            is_reading = _NAMES_A_DOCUMENT.match(step_words(handoff, step))
             if step.standing == "open" and not is_reading and _POINTED_AT.search(step.span.of(handoff.text)[:500]):
                 return step
     return None
+
+
+def _pointed_heading(handoff: Handoff) -> Step | None:
+    """`Phase 4: smoke tests ← next` names the work, whatever stands below it."""
+    for heading in handoff.document.headings:
+        pointer = _POINTED_AT.search(heading.title[:200]) if heading.level < BOLD_LEVEL else None
+        if pointer and _NAMES_A_PIECE_OF_WORK.match(heading.title) and _is_current(handoff, heading):
+            return Step(heading.span, heading.span, "open")
+    return None
+
+
+def _is_current(handoff: Handoff, heading: Heading) -> bool:
+    start = heading.span.start
+    is_open = standing_of_title(wording.plain(heading.title)) == "open"
+    return is_open and not is_in_an_older_entry(handoff, start) and not is_for_another_time(handoff, start)
 
 
 def _under_a_marked_title(handoff: Handoff, marked: list[Section]) -> Step | None:
@@ -173,7 +143,8 @@ def _ranked(handoff: Handoff, due: list[Section]) -> Step | None:
 def _tagged(handoff: Handoff) -> Step | None:
     for (span,) in handoff.document.scan(_scan_next_actions):
         if not is_in_an_older_entry(handoff, span.start):
-            return first_with("open", steps_within(handoff.document, span))
+            steps = steps_within(handoff.document, span)
+            return None if steps and steps[0].standing == "nothing" else first_with("open", steps)
     return None
 
 
@@ -183,12 +154,31 @@ def _scan_next_actions(chunk: Chunk) -> Iterator[Region]:
 
 def _marked_line(handoff: Handoff, due: list[Section]) -> Step | None:
     for (span,) in handoff.document.scan(_scan_marked_lines):
-        home = handoff.section_at(span.start)
+        home = _home_of(handoff, span)
         if _is_for_now(handoff, span, home, due) and not _is_advice(span.of(handoff.text), home):
             step = _step_at(handoff, span, home)
-            if step and step.standing == "open" and not only_points_elsewhere(step_words(handoff, step)):
+            if step and step.standing == "open" and _is_worth_naming(handoff, step, due):
                 return step
     return None
+
+
+def _is_worth_naming(handoff: Handoff, marked: Step, due: list[Section]) -> bool:
+    """Far from the list, `Next action: backend work` only sums it up. It takes an order to overrule the list."""
+    text = step_words(handoff, marked)
+    if only_points_elsewhere(text):
+        return False
+    action = _MARKER_LABEL.sub("", text)
+    is_an_order = orders.has_an_order_in_it(action) and orders.verb_of(action) not in ("wait", "await")
+    elsewhere = (section for section in due[:1] if not section.body.holds(marked.span.start))
+    rivals = (step for section in elsewhere for step in steps_in(handoff, section))
+    return is_an_order or not any(step.standing == "open" and shape.is_plainly_a_step(handoff, step) for step in rivals)
+
+
+def _home_of(handoff: Handoff, marker: Span) -> Section | None:
+    """An order below the last rule signs the handoff off, whichever section came last."""
+    line = wording.plain(handoff.document.lines.span_at(marker.start).of(handoff.text))
+    signs_off = is_in_the_footer(handoff.text, marker.start) and orders.is_imperative(line.partition(":")[2])
+    return None if signs_off else handoff.section_at(marker.start)
 
 
 def _is_for_now(handoff: Handoff, line: Span, home: Section | None, due: list[Section]) -> bool:

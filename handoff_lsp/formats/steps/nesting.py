@@ -152,6 +152,8 @@ def _standing_of_item(item: Element, text: str, below: list[Step]) -> StepStandi
     own = standing_of_line(text)
     if own == "done" and item.text.startswith("[ ]") and _TICKED_DETAIL.search(text):
         return "open"
+    if own == "later" and item.is_numbered and wording.is_conditional(text) and not wording.is_put_off(text):
+        return "open"  # it has its place in the order, and carries its own condition
     if own == "remark" and item.is_numbered and orders.has_an_order_in_it(text):
         return "open"
     is_left_empty = text.endswith(_COLONS) and not item.children and not orders.is_imperative(text)

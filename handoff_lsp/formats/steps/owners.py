@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from handoff_lsp.formats.steps.orders import has_an_order_in_it
 from handoff_lsp.syntax.patterns import lazy_pattern
 
 _HUMAN = r"(?:the\s|a\s)?(?:user|human|operator|owner|maintainer|founder)s?"
@@ -13,9 +14,11 @@ _FOR_A_HUMAN = lazy_pattern(
       \s*(?:[:：\])]|[—–-]\ )
     | (?:^\W*|[(\[]){_HUMAN}\ {_WILL}\b(?!\ be\b)
     | ^\W*(?:the\ )?user\ (?:installs|runs|tests|reviews|provides|decides|confirms|approves|verifies|creates
-      |configures|chooses|picks|signs|(?:is|was)\ (?:about|going)\ to)\b
+      |configures|chooses|picks|signs|deletes|restarts|merges|pushes|deploys|pastes|supplies|clicks
+      |(?:review|approval|sign-off)(?=\ (?:of|on|needed|required)\b)|(?:is|was)\ (?:about|going)\ to)\b
     | ^(?-i:[A-Z][a-z]+)\ (?:approves|decides|signs\ off|(?:needs\ to|will)\ (?:approve|decide|sign\ off|review))\b
-    | [(\[](?:needs\ )?(?:user|human)(?:[ -](?:action|task|only))?[)\]]
+    | [(\[](?:needs\ |requires?\ )?(?:user|human)(?:[ -](?:action|task|only))?(?:\ required|\ needed)?[)\]]
+    | ^\W*user\ (?:在|去|到|手[动動]) | ^\W*human\ (?:\w+\ ){{1,2}}(?:must|should|needs?\ to)\b
     | \b(?:left\ (?:to|for)|(?:blocked|waiting)\ (?:on|for))\ {_HUMAN}\b(?!\ (?:model|table|input|service))
     | ^\W*(?:waiting\ (?:on|for)|awaiting)\b
     | ^@(?!claude|codex|agent)[\w-]+: | \(\w+\ is\ (?:doing|handling|on)\ (?:this|it)\)
@@ -23,15 +26,20 @@ _FOR_A_HUMAN = lazy_pattern(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_LEFT_TO_A_HUMAN = lazy_pattern(
+    rf"(?ix)[:;—–-]\ {_HUMAN}\ {_WILL}\ (?:test|verify|confirm|try|review|run|decide|choose|approve|check|restart)\b"
+)
 _NAMED_OWNER = lazy_pattern(r"(?i)\b(?:owner|assignee): ?(?P<owner>[^,;()]+)")
 _TITLE_FOR_A_HUMAN = lazy_pattern(
     rf"(?i)\b(?:for|on|from|(?<!ed )by|(?<=blocked )by|needs?|requires?) {_HUMAN}\W*(?:\(|$)"
     rf"|^\W*{_HUMAN}(?:['’]s)?[ -](?:action|task|step|to-?do|only|side)|^\W*{_HUMAN}\W*$"
     rf"|\b{_HUMAN} actions\b|^\W*manual\b.{{0,20}}\(you\)|\((?-i:[A-Z]\w+)['’]s (?:side|end|part)\)"
+    rf"|(?:^|[—–:-] )\W*{_HUMAN} (?:review|approval)\W*$|\bwhat (?:the )?human \w+ {_WILL}\b"
     rf"|\bwhat {_HUMAN} (?:still )?{_WILL}\b|\b{_HUMAN} follow-?ups?\b"
     r"|사용자 작업|(?-i:\bUSER\b)|ユーザー(?:作業|対応|判断|側)|(?:用户|用戶|使用者)(?:操作|手[动動])"
 )
-_TITLE_FOR_A_NAME = lazy_pattern(r"\b[Ff]or (?!Dev|Implement|Next|New|This|To(?:day|morrow)|Phase|Sprint)[A-Z][a-z]+\b")
+_NOT_A_NAME = "Dev|Implement|Next|New|This|Today|Tomorrow|Phase|Sprint|Production|Release|Launch"
+_TITLE_FOR_A_NAME = lazy_pattern(rf"\b[Ff]or (?!{_NOT_A_NAME})[A-Z][a-z]+\W*(?:\(|$)")
 _HUMAN_OWNER = lazy_pattern(rf"(?i)\b(?:{_HUMAN}|me|manual)\b|用户")
 _AGENT = lazy_pattern(r"(?i)\b(?:agents?|ai|claude|codex|gemini|cursor|copilot|assistant|next session|anyone|any)\b")
 _ROLE = lazy_pattern(r"(?i)\W*|.*\b(?:reviewer|dev|developer|implementer|both|team|you|tbd)\b.*")
@@ -39,6 +47,8 @@ _ROLE = lazy_pattern(r"(?i)\W*|.*\b(?:reviewer|dev|developer|implementer|both|te
 
 def is_for_a_human(text: str) -> bool:
     named = _NAMED_OWNER.search(text)
+    if (left := _LEFT_TO_A_HUMAN.search(text)) and not has_an_order_in_it(text[: left.start()]):
+        return True
     return bool(_FOR_A_HUMAN.search(text) or (named and is_someone_else(named["owner"], others_are_an_agents=True)))
 
 

@@ -1,7 +1,7 @@
 """A handoff that is laid out as a plan, with a numbered section for each step."""
 
 from handoff_lsp.formats.steps import orders
-from handoff_lsp.formats.steps.listing import first_with, steps_in, steps_within
+from handoff_lsp.formats.steps.listing import first_with, steps_within
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Section, Step
 from handoff_lsp.syntax.patterns import lazy_pattern
@@ -21,17 +21,6 @@ def first_part(handoff: Handoff) -> Step | None:
         is_an_order = not lists and part.part is None and orders.is_imperative(part.title)
         whole = Span(part.heading.start, max(part.heading.end, part.body.end))
         if (is_ranked or is_an_order) and (step := _as_a_step(handoff, part, whole)):
-            return step
-    return None
-
-
-def first_numbered_order(handoff: Handoff) -> Step | None:
-    """`1. Test the import`, as a heading in a handoff that reports no work."""
-    if handoff.sections_of("done") or handoff.sections_of("next"):
-        return None
-    for section in handoff.sections:
-        step = first_with("open", steps_in(handoff, section)) if orders.is_imperative(section.title) else None
-        if step and section.part is None and handoff.text.startswith("#", step.span.start):
             return step
     return None
 

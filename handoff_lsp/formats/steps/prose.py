@@ -16,6 +16,7 @@ from handoff_lsp.syntax.text import Span
 _POINTS_BACK = lazy_pattern(
     r"(?i)\b(?:step|item|task|option) #?\d+\W*(?:above|below)?\W*$|\b(?:the )?(?:list|steps|items) (?:above|below)"
 )
+_POINTS_TO_A_DOCUMENT = lazy_pattern(r"(?i)(?:by )?reading\b|(?:see )?\W*[\w./-]+\.md\W*(?:$|for )")
 _STEP_IN_PROSE = lazy_pattern(
     r"""
     (?:^|[.!;]\**\ )(?P<step>
@@ -51,7 +52,7 @@ def is_in_an_older_entry(handoff: Handoff, offset: int) -> bool:
 
 def only_points_elsewhere(text: str) -> bool:
     action = re.sub(r"(?i)^.{0,40}?[:：] *|^(?:start|begin) (?:with|by) ", "", text, count=1)
-    is_reading = routine.is_routine(action) or re.match(r"(?i)(?:by )?reading\b|\W*[\w./-]+\.md\W*$", action)
+    is_reading = routine.is_routine(action) or _POINTS_TO_A_DOCUMENT.match(action)
     return bool(
         is_reading or _POINTS_BACK.search(action) or wording.says_nothing_is_left(action) or is_template_text(action)
     )

@@ -57,6 +57,10 @@ def _heads_no_steps(title: str) -> bool:
 
 
 def planning_of(title: str) -> StepStanding:
+    if wording.says_nothing_is_left(title):
+        return "nothing"
+    if routine.heads_only_reading(title):
+        return "routine"
     if wording.heads_what_is_ruled_out(title):
         return "remark"
     return "later" if wording.heads_what_is_not_planned(title) else "open"

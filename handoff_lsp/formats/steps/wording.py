@@ -15,7 +15,7 @@ _IF_WILLING = lazy_pattern(
 )
 _AFTER = lazy_pattern(r"(?i)\b(?:after|once|après|después de|depois de) (?P<what>[^():]+)")
 _AFTER_A_BREAK = lazy_pattern(
-    r"(?i)\W*(?:the |a |this )?(?:restart|resum|reboot|compact|clear|context|hand-?off|session|break|reading)"
+    r"(?i)\W*(?:the |a |this )?(?:restart|resum|reboot|compact|clear|context|hand-?off|session|break|reading|relan)"
 )
 _FOR_LATER = (
     r"(?:optional|later|future|someday|deferred|parked|blocked|on\ hold|backlog|nice.to.have|long.term|low.priority"
@@ -26,6 +26,7 @@ _PUT_OFF = lazy_pattern(
     ^\W*(?:optionally\b | {_FOR_LATER}(?:$|\ ?[:：,.)\]—–(/]|\ -\ |\ (?:on|by|until)\b))           # Later: …
     | [(\[](?:optional|later|deferred|parked|blocked|on\ hold)(?:[)\],;]|\ (?:on|by|until|to|for|but|[—–-])\ )
     | (?:[—–:;]|\ -)\ (?:deferred|parked|blocked|on\ hold)(?:$|[.,;]|\ (?:on|by|until)\b)
+    | ^\W*if\ (?:(?:there\ is|you\ have)\ time|time\ (?:permits|allows)|desired|wanted|you\ (?:like|want|wish)|ever)\b
     | \((?:when|once)\ (?:available|ready)\)
     | \((?:only\ (?:after|once|if|when)\ |after\ (?:step\ |item\ )?\#?\d)
     | \b(?:once|after)\ \w+\ (?:signs\ off|approves)\b
@@ -51,7 +52,7 @@ _NOTHING = lazy_pattern(
       |open|outstanding|further|to\ do|for\ now|planned|required|until|unless|needed|right\ now|more|else
       |is\ (?:left|pending|queued|open|needed|required|planned)))
     | \W*(?:there\ (?:is|are)\ )?no\ (?:\w+\ ){0,2}(?:steps?|actions?|tasks?|to-?dos?|work|items?|follow-?ups?)\b
-    | [^.。]{0,20}(?:작업|태스크|할\ 일)\ 없음 | \W*(?:暂无|暫無|特になし)
+    | [^.。]{0,20}(?:작업|태스크|할\ 일)\ 없음 | \W*(?:暂无|暫無|特になし|[无無没沒]有?待[处處办辦])
     | \W*(?:all|everything)\ (?:\w+\ ){0,3}(?:done|completed?|finished|shipped)\W*$
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -63,8 +64,13 @@ _HOLDS_BACK = lazy_pattern(
     r"(?i)\W*(?:do not|don['’]t) (?:start|begin|do|run|proceed with) (?:on )?(?:any|these|the (?:steps|following))"
 )
 _WARNS_OF = lazy_pattern(r"(?i)(?:\bavoid|\b(?:do not|don['’]t|never) (?:repeat|run|do|use)(?: \w+){0,2}):?$")
+_TELLS_WHAT_HAPPENS = lazy_pattern(
+    r"(?i)\W*(?:(?:this|that|it)(?: \w+)? will|I will|expected(?: \w+)?|you should see"
+    r"|我[会會]|(?:recent|relevant) commits\b.*)[:：]"
+)
+_OPTIONAL_ASIDE = lazy_pattern(r"(?i)\([^()]*\boptional\)")
 _LABEL = lazy_pattern(r"[A-Za-z]+(?: [a-z]+){0,2}(?: \([^()]*\))?")
-_BACKGROUND = lazy_pattern(r"(?i)\W*(?:current (?:state|status)|context|background|why|warum|rationale)\W*")
+_BACKGROUND = lazy_pattern(r"(?i)\W*(?:current (?:state|status)|context|background|overview|why|warum|rationale)\W*")
 _URGENCY = lazy_pattern(
     r"(?i)\bP(?P<number>[0-4])\b|(?:^\W*|[(\[·] ?)(?P<word>critical|high|medium|low)(?: priority)?(?:$| ?[)\]:·])"
 )
@@ -127,7 +133,7 @@ def limits_its_step(text: str) -> bool:
 
 def warns_of(lead_in: str) -> bool:
     """Such as `Things to avoid:`. What follows is not to be done."""
-    return bool(_WARNS_OF.search(lead_in))
+    return bool(_WARNS_OF.search(lead_in) or _TELLS_WHAT_HAPPENS.fullmatch(lead_in))
 
 
 def is_only_a_label(text: str) -> bool:
@@ -163,7 +169,7 @@ def heads_what_is_not_planned(title: str) -> bool:
     """Such as `Future work`, but not `Next steps / future work`."""
     if _CARRIED_OVER.search(title):
         return False
-    is_far_off = bool(_FAR_OFF.match(title))
+    is_far_off = bool(_FAR_OFF.match(title) or _OPTIONAL_ASIDE.search(title))
     return is_far_off or (bool(_NOT_PLANNED.search(title)) and "next" not in title.lower() and not is_imperative(title))
 
 
