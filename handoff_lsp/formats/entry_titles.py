@@ -43,8 +43,8 @@ _HOURS = {
 _NUMBER = lazy_pattern(
     r"""
     \b(?:session|entry|hand-?o(?:ff|ver)|update|day|round|iteration|checkpoint|run|sesi[oó]n|sess[aã]o|sitzung)
-      \ ?(?:\#|no\.\ ?|s)?(?P<named>\d{1,4})(?P<letter>[a-z])?\b(?![-.]\d)
-    | ^\W*S(?P<short>\d{1,4})\b
+      [ -]?(?:\#|no\.\ ?|s)?(?P<named>\d{1,4})(?P<letter>[a-z])?\b(?![-.]\d)
+    | ^\W*(?:S|HO-)(?P<short>\d{1,4})\b
     | 第\ ?(?P<counted>\d{1,4})\ ?[次回轮]
     """,
     re.VERBOSE | re.IGNORECASE,

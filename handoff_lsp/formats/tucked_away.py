@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from handoff_lsp.formats.headings import match_heading, match_title
 from handoff_lsp.formats.outline import Node, body_between
-from handoff_lsp.formats.vocabulary import is_plainly_next
+from handoff_lsp.formats.vocabulary import is_plainly_next, starts_with_next_in_another_language
 from handoff_lsp.model.parts import Log, Section
 from handoff_lsp.syntax.blocks import LABEL_LEVEL, Chunk, Heading
 from handoff_lsp.syntax.document import Document
@@ -14,8 +14,8 @@ from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.text import Span
 
 _NEXT_LABEL = lazy_pattern(
-    r"(?:(?:immediate|recommended|the|suggested) )?"
-    r"(?:next(?: \w+){0,2}|up next|what s next|to ?do|remaining(?: work)?|to (?:continue|resume))"
+    r"(?:(?:immediate|recommended|the|suggested|exact) )?"
+    r"(?:next(?: \w+){0,2}|up next|what s (?:next|left)|resume point|to ?do|remaining(?: work)?|to (?:continue|resume))"
 )
 _NOT_THE_NEXT_STEP = ("next js", "next agent", "next owner", "next review")
 _REST_OF_LABEL = lazy_pattern(r"(?:\n(?![*#\n]|[-+] )[^\n]+)*")
@@ -43,14 +43,16 @@ def with_next(document: Document, sections: list[Section], nodes: list[Node], lo
 
 def next_labels(document: Document) -> Iterator[Section]:
     for label in document.scan(scan_labels):
-        if (
-            _NEXT_LABEL.fullmatch(label.key)
-            and label.key not in _NOT_THE_NEXT_STEP
-            and not _continues_an_item(document, label)
-        ):
+        if _names_the_next_step(label.key) and not _continues_an_item(document, label):
             rest = _REST_OF_LABEL.match(document.text, label.span.end)
             body = Span(label.value_span.start, rest.end() if rest else label.span.end)
             yield Section("next", "Next", Span(label.span.start, body.start), body)
+
+
+def _names_the_next_step(key: str) -> bool:
+    if _NEXT_LABEL.fullmatch(key):
+        return key not in _NOT_THE_NEXT_STEP
+    return key.count(" ") < 3 and starts_with_next_in_another_language(key)
 
 
 def _next_items(document: Document) -> Iterator[Section]:

@@ -78,7 +78,7 @@ _WARNINGS = r"\bnot to do\b|^(non goals|gotchas|traps|pitfalls|reminders)\b"
 _NEXT = (
     r"\bnext\b|\bto ?dos?\b|\baction (items?|required|requested)\b|\bfollow ?ups?\b"
     r"|\b(work|current|task|build|this) queue\b|^queue( ranked|$| open)"
-    r"|^what .*\b(should|must|needs? to) (implement|build|do)\b|^immediate pickup"
+    r"|^what (i|we) (need|want) you to\b|^what .*\b(should|must|needs? to) (implement|build|do)\b|^immediate pickup"
     r"|\b(build|execution|priority|fix|work|commit) order\b|^current priorit|\bres(ume|tart) point\b"
     r"|\border of (work|implementation|execution|attack)\b|^to (complete|finish) (this|the)\b"
     r"|\bremaining\b|\bwhat (remains|s left|is left)\b|\bleft to\b|\bwork left\b|\bstill (to|missing|needed|open)\b"
@@ -95,18 +95,20 @@ _NEXT = (
 _NEXT_IN_OTHER_LANGUAGES = (
     r"下一|下步|下次|下个|下個|后续|後續|待办|待辦|待完成|剩余|剩餘|接下来|接下來"
     r"|次の|次に|次回|次やる|次セッション|やること|残タスク|残作業|残課題|今後|다음|남은|향후|할 일"
-    r"|\bpr[oó]xim[oa]s?\b|\bsiguientes?\b|\bqué sigue|\bprochaine?s?\b|\bsuivante?s?\b|[àa] faire"
+    r"|\bpr[oó]xim[oa]s?\b|\bsiguientes?\b|\bqu[ée] sigue|\bprochaine?s?\b|\bsuivante?s?\b|[àa] faire"
     r"|\bfaut faire|\bfaire maintenant|\bord(re|en|em) de (travail|trabajo|trabalho)"
     r"|\bmission prioritaire|^(ta|votre) mission"
     r"|\bprossim[aeio]\b|\bda fare"
-    r"|\bnächste|\bvolgende|\bnästa\b|\bneste\b|\bnæste\b|\bnastępn|\bdalší krok|\bsonraki|tiếp theo|selanjutnya"
+    r"|\bnächste|\bvolgende|\bn[äa]sta\b|\bneste\b|\bnæste\b|\bnast[ęe]pn|\bdal[šs][íi] krok|\bsonraki"
+    r"|\bs[ıi]radaki|tiếp theo|selanjutnya"
     r"|\bследующ|что дальше|что осталось|\bдальнейш|\bнаступн"
     r"|\bjärgmi|\bseuraav|\bkövetkező|\burmăto|\bεπόμεν|\bsljedeć|\bsegüents?\b|\bďalš|\bberikutnya|הבא|التالي|ถัดไป|अगल"
     r"|\bdo zrobienia|\bzu tun\b|\bnoch offen|\bpor hacer|\ba fazer\b|\b(còn|cần) làm|\brestante?s?\b"
     r"|待开发|待開發|待处理|待處理|待做|待实现|待實作|第一[个個]动作|第一[个個]動作|未着手|やるべき|즉시|해야 할"
     r"|待跟进|待跟進|잔여|^최우선$|^最[优優]先|\bnog (te doen|moet)|^reprise\b|^실행 순서"
     r"|\b(gebaut|getan|gemacht) werden muss|要做"
-    r"|\bnaechste|\bзапланирован|\bпредстоит|\bосталось|\bprioritats\b|\bprioridades\b|\bpriorités\b"
+    r"|\bnaechste|\bзапланирован|\bпредстоит|\bосталось|\bprioritats\b|\bprioridades\b|\bpriorit[ée]s\b"
+    r"|\b(acci[oó]n|a[cç][aã]o|azion[ei]|actions?|obiettivo|objetivo|objectif) (in|im|i)m[eé]diat|\bsofort"
 )
 _OPEN_WORK = (
     r"\b(open|hanging|outstanding|unfinished|incomplete) (\w+ )?(items?|loops?|tasks?|work|actions?|threads?)\b"
@@ -128,8 +130,9 @@ _OPEN_WORK = (
 _PLAINLY_NEXT = (
     r"(^|what s |to do )next$|\bnext (steps?|actions?|up)\b"
     r"|\b(tasks?|plan|goals?) for (the )?next session|\bexact next"
-    r"|^immediate|\bpriority order|^next (session )?(tasks?|actions?|should|priorit\w+)"
-    r"|^下一步|^次のステップ|^다음 (단계|작업)|\bpr[oó]ximos pas|^nächste schritte|^prochaines étapes|^следующие шаги"
+    r"|^immediate|^priority order|^next (session )?(tasks?|actions?|should|priorit\w+)"
+    r"|^下一步|^즉시|^立即|^次のステップ|^다음 (단계|작업)|\bpr[oó]ximos pas|^nächste schritte"
+    r"|^prochaines? ([ée]tape|action)|^prossimi (passi|step)|^siguientes pasos|^следующие шаги"
 )
 _HOW_TO_RESUME = r"^how to (resume|continue|pick up)|^resume checklist"
 _ONLY_WHAT_IS_AMISS = r"\bstill (broken|missing|open)|\b(issues|problems|bugs|gaps|risks)\b|\bstatus$"
@@ -204,6 +207,10 @@ def urgency(words: str, strong: bool) -> Urgency:
 
 def is_plainly_next(words: str) -> bool:
     return bool(re.search(_PLAINLY_NEXT, words))
+
+
+def starts_with_next_in_another_language(words: str) -> bool:
+    return bool(re.match(_NEXT_IN_OTHER_LANGUAGES, words))
 
 
 @lru_cache(maxsize=2048)

@@ -24,6 +24,7 @@ _TITLE_OF_INSTRUCTIONS = lazy_pattern(
     """,
     re.VERBOSE,
 )
+_CHECKLIST = lazy_pattern(r"(?i)checklist|constraint|before|when|[ck]riter|\btest|verif|rollback|sign.?off")
 _ASSIGNMENT = lazy_pattern(
     r"(?i)\byour (?:\w+ )?(?:mission|task|job|goal)|\bmission\b"
     r"|\b(?:immediate|current|active|next) (?:goal|task|objective|focus)|in.progress"
@@ -70,7 +71,7 @@ def first_numbered_order(handoff: Handoff) -> Step | None:
 
 def is_a_checklist(title: str) -> bool:
     """Its boxes are for whenever something is released or reviewed, and not for now."""
-    return bool(re.search(r"(?i)checklist|constraint|before|when|criteria|\btest|verif|rollback", title))
+    return bool(_CHECKLIST.search(title))
 
 
 def is_an_assignment(title: str) -> bool:

@@ -25,6 +25,7 @@ _FINISHED = lazy_pattern(
       (?:(?:[,;:]|\ (?:in|on|by|at|yesterday|today|earlier|[\d—–-]))[^()\[\]]{{0,60}})?[)\]）]
     | (?:[—–:→.]|\ --?>?)\ ?(?i:(?:already\ |all\ )?(?:{DONE}){SINCE})[.!]?$             # … — done yesterday
     | [(—–-]\ ?(?i:(?:already\ )?tried(?:\ (?:it|this))?(?:[,;:)]|\ and\ |\.?$))           # … — tried, did not help
+    | ^[^:：]{{1,40}}[:：]\ ?{_TICK}(?!.*[❌⬜⏳])                                          # Import: ✅ live
     | [—–-]\ (?:I\ )?(?:already\ )?did\ (?:this|it)\b | ^DONE\ (?=[A-Z][a-z])
     | (?<!\ as)(?<!\ to)(?<!\ is)(?<!\ be)(?<!NOT)(?<!not)\ (?:DONE|COMPLETED?)[.!]?$
     """,
@@ -49,7 +50,7 @@ _IN_THE_PAST = lazy_pattern(
 )
 _STATEMENT = lazy_pattern(
     r"(?i)(?:[^\s,:;]+ ){1,8}(?:is|are|was|were|has been|have been) (?:now |all |fully )?"
-    r"(?:completed?|done|finished|implemented|merged|shipped|deployed|released|delivered)(?:\.| \(| on )"
+    r"(?:completed?|done|finished|implemented|merged|shipped|deployed|released|delivered)(?:\.| \(| on | [—–-] )"
 )
 _STILL_TO_COME = lazy_pattern(
     r"(?i)\b(?:to|be|not|never|until|needs?|gets?|when|once|after|if|before|half|partly|partially|is|yet)\b|n['’]t"
@@ -58,7 +59,13 @@ _FINISHED_CELL = lazy_pattern(rf"(?i)\W*(?:{DONE}|{_DROPPED}|closed)\b(?! (?:whe
 _STATUS_LINE = lazy_pattern(
     rf"(?i)(?:\W*(?:status|state)\s*[:：]|{_TICK}(?= ?(?:{DONE})\b)|(?=done (?:in|on|by)\b))\s*(?P<status>.*)"
 )
-_ONLY_IN_PART = lazy_pattern(r"(?i), (?:but|except)\b.{0,80}\b(?:still|missing|not yet)\b|\. to ?do:|\(required\)$")
+_ONLY_IN_PART = lazy_pattern(
+    r"""
+    ,\ (?:but|except)\b.{0,80}\b(?:still|missing|not\ yet)\b | \.\ to\ ?do: | \(required\)$
+    | \b(?:partially|partly|mostly|half|almost|nearly|(?<!\d)[1-9]\d?\ ?%)[ -](?:done|completed?)\W*$
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _CALLED_OFF = lazy_pattern(r"(?im)^[*_> ]{0,4}(?:edit|update|correction)\b[^:\n]{0,20}:\W{1,4}do(?: not|n['’]t) (\w+)")
 
 

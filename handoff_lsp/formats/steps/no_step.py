@@ -139,7 +139,8 @@ def is_blank_template(handoff: Handoff) -> bool:
 def _is_unwritten(handoff: Handoff, section: Section) -> bool:
     standings = [step.standing for step in steps_in(handoff, section) if step.standing != "remark"]
     if not standings:
-        return not handoff.document.visible(section.body).strip("-*[] \n1234567890.")
+        is_empty = not handoff.document.visible(section.body).strip("-*[] \n1234567890.")
+        return is_empty and handoff.reading.log is None  # a log's entries are read apart from their section
     return standings.count("blank") * 2 > len(standings)
 
 

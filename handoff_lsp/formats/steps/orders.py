@@ -5,21 +5,31 @@ import re
 from handoff_lsp.syntax.patterns import lazy_pattern
 
 _VERB_LIST = """
-    add address adjust align analyse analyze answer apply approve archive ask assess audit await back backfill begin
-    benchmark bisect bring build bump call capture change check choose clarify clean clear close collect commit
-    compare compile complete configure confirm connect consider consolidate continue convert copy cover create cut
-    debug decide define delete deploy design determine diagnose disable do document download draft drive drop edit
-    enable ensure enter evaluate execute expand explore export expose extend extract fetch figure file fill finalise
-    finalize find finish fix flip follow generate get give go handle harden hook identify implement import improve
-    inspect install integrate introduce investigate keep kick land launch let load lock look make map mark measure
-    merge migrate monitor move open optimise optimize patch perform pick pin plan polish populate port post prepare
-    profile produce promote prove provide publish pull push put read rebase rebuild reconcile record redeploy reduce
-    refactor refine refresh regenerate register relaunch release reload remove rename repair replace reply report
-    reproduce rerun research reset resolve restart restore resume retest retry revert review revisit rework rewrite
-    rotate run scaffold seed select send set setup ship simplify split start stop submit support sweep switch sync
-    tackle tag take test trace track triage trigger try tune turn unblock update upgrade upload use validate verify
-    wait walk watch wire work wrap write
-    destroy erase mask overwrite purge revoke truncate wipe
+    acquire activate adapt add address adjust adopt align amend analyse analyze annotate announce answer append apply
+    approve archive ask assemble assess assign attach audit automate await back backfill begin benchmark bisect
+    brainstorm bring build bump calculate calibrate call capture change check cherry choose clarify clean clear clone
+    close collect combine commit compare compile complete compute conduct configure confirm connect consider
+    consolidate construct consult continue convert coordinate copy correct cover create curate customize cut debug
+    decide decouple decrease dedupe deduplicate define delete deliver deploy deprecate derive describe design destroy
+    detect determine develop diagnose dig disable discard discuss dispatch distribute do document download draft drive
+    drop edit eliminate embed emit enable encrypt enforce enhance ensure enter erase establish evaluate examine
+    execute exercise expand experiment explore export expose extend extract fetch figure file fill finalise finalize
+    find finish fix flesh flip follow formalize gather generalize generate get give go handle harden hook identify
+    implement import improve incorporate increase ingest initialise initialize inject insert inspect install
+    instrument integrate introduce investigate invoke isolate iterate keep kick land launch learn let load locate lock
+    look lower make map mark mask measure merge migrate minimize modify monitor move navigate normalize notify observe
+    obtain open optimise optimize organize overwrite parse patch pause perform persist pick pin plan polish populate
+    port post prepare prioritise prioritize proceed produce profile promote propose prototype prove provide provision
+    prune publish pull purge push put raise read rebase reboot rebuild recheck recompile reconcile reconnect record
+    recover recreate redeploy redesign redo reduce refactor refine refresh regenerate register reimplement reinstall
+    relaunch release reload relocate remove rename reopen reorder reorganize repair repeat replace replicate reply
+    report reproduce request rerun research reset resolve restart restore restrict restructure resume retest retire
+    retrain retry reuse revert review revise revisit revoke rework rewrite rotate run sanitize save scaffold scan
+    secure seed select send set setup ship shorten simplify simulate solve spawn specify spin split squash stabilize
+    stage standardize start stop streamline strengthen strip study submit summarize support sweep switch sync tackle
+    tag take teach tell test tidy tighten trace track translate triage trigger trim troubleshoot truncate try tune
+    turn tweak unblock unify uninstall update upgrade upload upsert use validate verify visit visualize wait walk
+    watch widen wipe wire work wrap write
 """
 _VERBS = frozenset(_VERB_LIST.split())
 _FIRST_WORD = lazy_pattern(

@@ -20,7 +20,7 @@ _POINTS_TO_A_DOCUMENT = lazy_pattern(r"(?i)(?:by )?reading\b|(?:see )?\W*[\w./-]
 _STEP_IN_PROSE = lazy_pattern(
     r"""
     (?:^|[.!;]\**\ )(?P<step>
-        (?:\**(?:Next(?:\ steps?)?|TODO|Remaining)\**:
+        (?:\**(?:Next(?:\ steps?)?|TODO|Remaining)\**: | \*\*(?:Exact\ n|N)ext(?:\ steps?)?\.
           | The\ (?:next\ step|only\ thing\ left)\ is|What\ remains\ is|You\ (?:still\ )?need\ to)
         \**\ \S.*(?:\n[^\W\d].*)*
     )
@@ -51,7 +51,7 @@ def is_in_an_older_entry(handoff: Handoff, offset: int) -> bool:
 
 
 def only_points_elsewhere(text: str) -> bool:
-    action = re.sub(r"(?i)^.{0,40}?[:：] *|^(?:start|begin) (?:with|by) ", "", text, count=1)
+    action = re.sub(r"(?i)^.{0,40}?(?:[:：]|next steps?\.) *|^(?:start|begin) (?:with|by) ", "", text, count=1)
     is_reading = routine.is_routine(action) or _POINTS_TO_A_DOCUMENT.match(action)
     return bool(
         is_reading or _POINTS_BACK.search(action) or wording.says_nothing_is_left(action) or is_template_text(action)

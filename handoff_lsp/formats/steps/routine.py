@@ -13,7 +13,7 @@ _READING = lazy_pattern(
       .*(?:\bthis\ (?:file|doc|handoff|note)(?!['’]s)|\bhand-?off|\.md\b|\bmemor(?:y|ies)\b|\breadme\b|\.claude/)
     | (?:re-?)?read\b(?:(?!\b(?:and|then|to)\b)[^.;]){0,60}
       \b(?:docs|documents?|spec|plan|files|context|codebase)\b(?!.*\band\b)[^.;]{0,20}\.?$
-    | (?:lire|leer?|ler|lê|leia|lies|lees|läs|leggi|đọc|przeczytaj|прочита\w+|прочти|先?阅?[读讀閱])
+    | (?:lire|leer?|ler|lê|leia|lies|lees|läs|leggi|đọc|przeczytaj|прочита\w+|прочти|先?阅?[读讀閱]取?)
       \W.{0,60}\.md\b[^.;。]{0,90}\.?$
     | (?:re-?)?read\ this\ (?:file|hand-?off)\b.{0,150}\bthen\ `?git\ (?:status|log)
     | (?:review|check|consult|see|look\ at)\b(?!.*\b(?:and|then)\ (?!read|the\b|`|[\w./-]+\.md))
@@ -38,18 +38,19 @@ _LOOKING_AROUND = lazy_pattern(
     | work\ in\ `?[\w~.:-]*[/\\]\S*$
     | open\ (?:an?\ |the\ |this\ )?(?:new\ )?(?:terminal|project|repo\w*|workspace|folder)(?:\W*$|\ in\b)
     | (?: start\ (?:the\ |your\ )?(?:dev(?:elopment)?\ |local\ )?servers?
-        | (?:check|verify|confirm)\ (?:the\ )?(?:current\ )?(?:(?:git\ )?branch|git\ stat\w+)
+        | (?:check|verify|confirm)\ (?:the\ )?(?:current\ )?
+          (?:(?:git\ )?branch(?:\ and\ (?:git\ )?status)?|git\ stat\w+)
         | review\ git\ (?:status|log)(?:\ and\ continue)?
         | pull\ (?:the\ )?latest(?:\ \w+)?
         | activate\ (?:the\ )?(?:venv|virtual\ env\w*)
-      )\W*(?:`[^`]+`\W*)?$                                                               # perhaps with its command
+      )\W*(?:`[^`]+`\W*|source\ \S+)?$                                                   # perhaps with its command
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _ONLY_COMMANDS = lazy_pattern(r"`[^`]+`(?:(?:,| and|,? then) `[^`]+`)*\.?")
 _SETTING_UP = lazy_pattern(
     r"""
-    (?:cd|ls|cat|source|claude|git\ (?:checkout|switch)|\w*(?:read_memory|list_memories|activate_project)
+    (?:cd|ls|cat|source|claude|pwd|git\ (?:checkout|switch|diff)|\w*(?:read_memory|list_memories|activate_project)
       |/(?:resume(?:[_-]handoff)?|init|clear|prime|resync)|(?:npm|pnpm|yarn|bun)\ (?:install|ci|start|(?:run\ )?dev))\b
     """,
     re.VERBOSE,

@@ -12,6 +12,9 @@ _IF_WILLING = lazy_pattern(
     r"(?i)\W*if (?:you (?:are |want to )?)?(?:continu|resum|pick|start)"
     r"|\W*(?:if you have(?: not|n['’]t)|unless told otherwise|once you(?: are|['’]re) in)\b"
     r"|\W*if [^,]{1,40}\b(?:picks? \w+ up|takes? over),"
+    r"|\W*if [^,:]{0,50}\b(?:picking (?:\w+ )?up|taking over|restarting|resum\w+|continu\w+ (?:this|the|work|from|dev))"
+    r"|\W*if (?:you(?: are|['’]re) (?:a |the )?(?:new|next)"
+    r"|(?:new |more |further )?(?:work|development) (?:starts|continues))"
 )
 _AFTER = lazy_pattern(r"(?i)\b(?:after|once|après|después de|depois de) (?P<what>[^():]+)")
 _AFTER_A_BREAK = lazy_pattern(
@@ -48,11 +51,13 @@ _NOTHING = lazy_pattern(
     r"""
     \W*(?:none|nothing|n/a|unknown|your\ choice|up\ to\ you|(?:we.re\ )?all\ done(?:\ here)?|[无無]|なし|없음
       |keine|ningun[oa]|nenhuma?|nada|aucune?|rien|нет)\b
-      (?:\W*$|\s*[.,;—–(-]|\ (?:yet|from\ (?:my|our)\ \w+|known|currently|left|queued|pending|remain\w*
+      (?:\W*$|\s*[.,;—–(-]|\ (?:yet|from\ (?:my|our)\ \w+|(?:on|for|in)\ this\ \w+
+      |known|currently|left|queued|pending|remain\w*
       |open|outstanding|further|to\ do|for\ now|planned|required|until|unless|needed|right\ now|more|else
       |is\ (?:left|pending|queued|open|needed|required|planned)))
     | \W*(?:there\ (?:is|are)\ )?no\ (?:\w+\ ){0,2}(?:steps?|actions?|tasks?|to-?dos?|work|items?|follow-?ups?)\b
     | [^.。]{0,20}(?:작업|태스크|할\ 일)\ 없음 | \W*(?:暂无|暫無|特になし|[无無没沒]有?待[处處办辦])
+    | (?:\w+:\ )?ready\ for\ (?:the\ )?(?:new|next)\ (?:work|features?|tasks?)\W*$
     | \W*(?:all|everything)\ (?:\w+\ ){0,3}(?:done|completed?|finished|shipped)\W*$
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -93,6 +98,10 @@ _POINTER = lazy_pattern(
     r"|\W*copy[-/ ]paste\b.{0,60}:|\W*(?:good luck|thanks|thank you|happy coding)\b.{0,60}"
     r"|\([^()]{20,200}\)|[^:：]{1,20}[:：] ?(?:none|n/a|[无無]|なし|없음)(?:\W.*)?"
 )
+_NUMBERED = lazy_pattern(
+    r"(?i)\W*(?:(?:step|task|issue|bug|prio\w*|pass?o|schritt|étape)\s*#?|[a-z])?\d+(?:[a-z]|st|nd|rd|th)?\b"
+    r"(?! \w+s:$)\W+\w"  # `5 tabs:` is a count
+)
 _GROUP_TITLE = lazy_pattern(
     r"(?i)\W*(?:immediate(?:ly)?|urgent|critical|high|medium|short|near|now|today|must|should|required|recommended|top)\b"
     r"|\W*(?:(?:priority|p|tier|wave) ?\d\W*(?:\(.*|high.*|critical.*|immediate.*)?|priority\W*)$"
@@ -105,12 +114,7 @@ def plain(text: str) -> str:
 
 
 def is_numbered(title: str) -> bool:
-    return bool(
-        re.match(
-            r"(?i)\W*(?:(?:step|task|issue|bug|prio\w*|pass?o|schritt|étape)\s*#?|[a-z])?\d+(?:[a-z]|st|nd|rd|th)?\b\W+\w",
-            title,
-        )
-    )
+    return bool(_NUMBERED.match(title))
 
 
 def is_an_option(text: str) -> bool:
