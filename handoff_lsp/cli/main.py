@@ -10,12 +10,13 @@ from importlib import import_module
 from handoff_lsp.app.exports import HandoffError
 from handoff_lsp.cli.arguments import build_parser, memory_folder
 from handoff_lsp.cli.running import run_and_draw
-from handoff_lsp.cli.streams import INTERRUPTED, ending_at_once_on_ctrl_c, prepare_output
+from handoff_lsp.cli.streams import INTERRUPTED, end_on_ctrl_c_while_waiting, ending_at_once_on_ctrl_c, prepare_output
 from handoff_lsp.cli.terminal import warn
 
 
 @ending_at_once_on_ctrl_c()
 def _server(arguments: Namespace) -> int:
+    end_on_ctrl_c_while_waiting()
     gc.disable()  # as for the first imports
     from handoff_lsp.lsp.server import serve
 
@@ -28,6 +29,7 @@ def _server(arguments: Namespace) -> int:
 
 @ending_at_once_on_ctrl_c()
 def _mcp(arguments: Namespace) -> int:
+    end_on_ctrl_c_while_waiting()
     gc.disable()  # as for the first imports
     try:
         from handoff_lsp.mcp.server import serve

@@ -59,3 +59,21 @@ def ending_at_once_on_ctrl_c() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def end_on_ctrl_c_while_waiting() -> None:
+    """Python runs a handler only once the main thread wakes, and an idle server's may have just gone to sleep."""
+    import socket
+    import threading
+
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    signal.set_wakeup_fd(told.fileno())
+
+    def listen() -> None:
+        with heard, told:
+            while heard.recv(1)[0] != signal.SIGINT:
+                pass
+            os._exit(INTERRUPTED)
+
+    threading.Thread(target=listen, daemon=True).start()
