@@ -5,6 +5,8 @@ GSD_STATE = ".planning/HANDOFF.json"
 YAML_SUFFIXES = (".yaml", ".yml")
 FIXED_PATHS = (GSD_STATE, ".remember/remember.md", "memory-bank/activeContext.md")
 """Where GSD, claude-remember and Cline each keep their one handoff."""
+DOCUMENT_KINDS = "(?:templates?|protocols?|runbooks?|readme|skills?)"
+"""A pattern for the other documents that are kept among handoffs."""
 
 _WORDS = ("handoff", "hand-off", "hand_off", "handover", "hand-over", "hand_over")
 _FOR_NEXT_TIME = (

@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from handoff_lsp.formats.file_names import has_another_name, is_a_session_record, is_for_next_time
+from handoff_lsp.formats.file_names import DOCUMENT_KINDS, has_another_name, is_a_session_record, is_for_next_time
 from handoff_lsp.formats.vocabulary import match_part
 from handoff_lsp.syntax.dates import find_date
 from handoff_lsp.syntax.labels import words_of
@@ -69,6 +69,7 @@ _KIND_OF_DOCUMENT = lazy_pattern(
     rf"|pattern|workflow|system|feature|api|architecture|design|contract|skill|command|convention|standard|rule|tool"
     rf"|mechanism|orchestration|filter|example|test|review|validation)s?\b"
 )
+_KIND_IN_A_NAME = lazy_pattern(rf"^{DOCUMENT_KINDS} | {DOCUMENT_KINDS}$")
 _HEADING_OF_A_MANUAL = lazy_pattern(
     r"^(?:(?:basic |example )?usage|installation|api reference|parameters|arguments|examples?|instructions|process"
     r"|when to (?:use|write|create).*|how it works|best practices|consequences|alternatives considered|motivation"
@@ -210,6 +211,12 @@ def _is_a_timeless_manual(file: _File) -> bool:
     return not (is_dated or tells_of_a_session or _has_heading_for(file, "done", "status", "tried"))
 
 
+def _is_named_like_another_kind(file: _File) -> bool:
+    """`readme-rewrite.md` is a handoff only if its text has both what was done and what is next."""
+    is_a_report = _has_heading_for(file, "done", "status", "tried") and _says_what_is_next(file)
+    return bool(_KIND_IN_A_NAME.search(file.name)) and not (is_a_report or find_date(file.path.name))
+
+
 def _is_a_prompt_or_a_page(file: _File) -> bool:
     return bool(
         _TOOL_OR_SITE_KEY.search(file.front_matter)
@@ -253,6 +260,7 @@ _SIGNS_AGAINST: tuple[_Sign, ...] = (
     (6, _is_for_another_kind_of_session),
     (6, _is_a_record_that_hands_nothing_on),
     (3, lambda file: _KIND_OF_DOCUMENT.search(file.title)),
+    (6, _is_named_like_another_kind),
     (3, _keeps_using_the_word),
     (3, _has_it_as_its_subject),
     (3, _is_a_timeless_manual),

@@ -5,10 +5,11 @@ from pathlib import PurePosixPath
 
 from handoff_lsp.formats.file_names import is_a_session_record, is_a_tools_own, is_for_next_time, says_handoff
 from handoff_lsp.formats.likeness import likeness
-from handoff_lsp.formats.steps.no_step import is_blank_template
+from handoff_lsp.formats.steps.no_step import is_a_stub, is_blank_template
 from handoff_lsp.model.handoff import State
 from handoff_lsp.project.catalog import Catalog
 from handoff_lsp.project.handoff_file import HandoffFile
+from handoff_lsp.project.preferred import preferred_to
 from handoff_lsp.project.twins import gives_way_to_twin
 from handoff_lsp.syntax.secrets import excerpt
 
@@ -39,19 +40,25 @@ def why_not_offered_here(catalog: Catalog, file: HandoffFile) -> str | None:
 def has_work_to_offer(catalog: Catalog, file: HandoffFile) -> bool:
     if not is_session_handoff(catalog, file) or _is_blank(catalog, file):
         return False
-    return not (gives_way_to_twin(catalog, file) or _gives_way_to_a_handoff(catalog, file))
+    return not (
+        gives_way_to_twin(catalog, file)
+        or _gives_way_to_a_handoff(catalog, file)
+        or any(is_session_handoff(catalog, other) for other in preferred_to(catalog, file))
+    )
 
 
 def _gives_way_to_a_handoff(catalog: Catalog, file: HandoffFile) -> bool:
     """A session's summary is often written just after its handoff, and must not hide it."""
     if not _is_a_lesser_note(catalog, file):
         return False
-    others = (other for other in catalog.files if not _is_a_lesser_note(catalog, other))
-    return any(other.created > file.created - _SAME_WORK and is_session_handoff(catalog, other) for other in others)
+    recent = (other for other in catalog.files if other.created > file.created - _SAME_WORK)
+    return any(not _is_a_lesser_note(catalog, other) and is_session_handoff(catalog, other) for other in recent)
 
 
 def _is_a_lesser_note(catalog: Catalog, file: HandoffFile) -> bool:
-    """A session's record, or a `NEXT_SESSION.md` that lists no steps and may only point to the handoff."""
+    """A hook's stub, a session's record, or a `NEXT_SESSION.md` that lists no steps and may point to the handoff."""
+    if not file.stamp and (handoff := catalog.try_open(file)) and is_a_stub(handoff):
+        return True
     if file.stamp or file.placement.in_handoffs_folder or is_a_tools_own(str(file.path)):
         return False
     if is_for_next_time(file.name) and (handoff := catalog.try_open(file)):

@@ -11,6 +11,7 @@ from handoff_lsp.project.handoff_file import HandoffFile
 from handoff_lsp.project.latest import latest_by_thread
 from handoff_lsp.project.newest import Pick, pick_by_date, waiting_among
 from handoff_lsp.project.open_threads import is_pending, with_other_tools
+from handoff_lsp.project.preferred import successors_of
 from handoff_lsp.project.recovered import is_overtaken, waiting_recovery
 from handoff_lsp.project.resumptions import last_resumption
 from handoff_lsp.project.threads import checked_name, current_thread, thread_of, threads_of, was_written_here
@@ -86,7 +87,8 @@ def state_of(selection: Selection, file: HandoffFile) -> State:
         return "pending" if catalog.is_of_another_worktree(file) else "superseded"
     if selection.newest is None or (catalog.is_active(file) and why_never_offered(catalog, file)):
         return "pending"
-    return "superseded" if file.created < selection.newest or catalog.is_future(file) else "pending"
+    is_past = file.created < selection.newest or catalog.is_future(file) or successors_of(catalog, file)
+    return "superseded" if is_past else "pending"
 
 
 class _Chooser:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from handoff_lsp.formats.file_names import (
     CONTINUE_HERE,
+    DOCUMENT_KINDS,
     FIXED_PATHS,
     YAML_SUFFIXES,
     has_another_name,
@@ -43,18 +44,18 @@ _SEARCHABLE = "searchable"
 _ARCHIVES = {ARCHIVE_NAME, "archived", "archives", "_archive", ".archive"}
 _PASSED_OVER = {"node_modules", "templates", "_templates", "skills", "commands", "__pycache__"}
 _MAX_DEPTH = 8
-_KIND = r"(?:templates?|protocols?|runbooks?|readme|skills?)"
 _NOT_A_SESSION = lazy_pattern(
     rf"""
-    ^(?:index|memory|claude|agents|{_KIND})$
-    | ^{_KIND}[ ]
-    | [ ]{_KIND}$
+    ^(?:index|memory|claude|agents|{DOCUMENT_KINDS})$
+    | ^{DOCUMENT_KINDS}[ ].*(?:hand[ ]?o(?:ff|ver)|session)
+    | (?:hand[ ]?o(?:ff|ver)|session).*[ ]{DOCUMENT_KINDS}$
     | \bdesign[ ]hand[ ]?(?:off|over)
     | ^index[ ].*handoff
-    | hand[ ]?(?:off|over)s?[ ](?:{_KIND}|index|guide|guidelines|commands?|format|spec|process|schema)$
+    | hand[ ]?(?:off|over)s?[ ](?:{DOCUMENT_KINDS}|index|guide|guidelines|commands?|format|spec|process|schema)$
     """,
     re.VERBOSE,
 )
+_MAY_BE_A_TOPIC = lazy_pattern(rf"^{DOCUMENT_KINDS} | {DOCUMENT_KINDS}$")
 
 
 class Placement(NamedTuple):
@@ -75,9 +76,18 @@ class Survey(NamedTuple):
 
 
 def is_session_name(name: str) -> bool:
-    """With a date in it, `2026-03-01-email-template.md` is a session that worked on a template."""
+    return not _NOT_A_SESSION.search(_undated_words(name))
+
+
+def _leaves_a_doubt(name: str) -> bool:
+    """`template-engine.md` may tell of work on an engine, or be a template."""
+    return bool(_MAY_BE_A_TOPIC.search(_undated_words(name)))
+
+
+def _undated_words(name: str) -> str:
+    """None with a date in it: `2026-03-01-email-template.md` is a session that worked on a template."""
     words = " ".join(re.findall(r"[^\W_]+", os.path.splitext(name)[0].lower()))
-    return bool(re.search(r"20\d\d ?\d\d ?\d\d", words)) or not _NOT_A_SESSION.search(words)
+    return "" if re.search(r"20\d\d ?\d\d ?\d\d", words) else words
 
 
 def survey(places: Places, unsaved: Collection[Path] = (), strays: Iterable[Path] = ()) -> Survey:
@@ -209,6 +219,7 @@ class _Search:
             for each in listing:
                 if not each.is_folder and _is_candidate(folder, each.name, in_folder):
                     is_sure = is_certain and (in_folder or not has_another_name(each.name))
+                    is_sure = is_sure and not _leaves_a_doubt(each.name)
                     self.add(Placement(folder / each.name, store, _shelf(below), in_folder, is_sure))
 
     def _is_repeat(self, path: Path) -> bool:

@@ -189,3 +189,39 @@ def test_a_merge_of_a_move_and_an_edit_dates_the_handoff(repo):
     repo.commit(when=days_ago(7))
     repo.git("merge", "-q", "--no-edit", "tidy", when=days_ago(5))
     assert "written 5 days ago" in repo.run("receive").out
+
+
+def test_a_hooks_stub_does_not_hide_a_handoff(repo):
+    stub = "# Session\nAuto-generated at the end of the session.\n## Files changed\n- a.py\n"
+    repo.write(".claude/handoffs/auto.md", stub)
+    assert repo.selected() == "auto.md"
+    repo.write(".claude/handoffs/work.md", freeform(), modified=time.time() - DAY)
+    assert repo.selected() == "work.md"
+
+
+def test_marking_a_handoff_superseded_does_not_put_it_before_its_successor(repo):
+    repo.write("HANDOFF.md", freeform(), modified=time.time() - DAY)
+    repo.write(".claude/handoffs/old.md", f"> **Superseded** by HANDOFF.md.\n\n{freeform('Drop it')}")
+    assert repo.states() == {"HANDOFF.md": "pending", "old.md": "superseded"}
+
+
+def test_an_obsolete_handoff_that_names_no_successor_revives_nothing(repo):
+    repo.write("HANDOFF.md", freeform(), modified=time.time() - DAY)
+    repo.write(".claude/handoffs/old.md", f"> **Obsolete.** It replaced HANDOFF.md.\n\n{freeform('Drop it')}")
+    assert repo.selected() == "old.md"
+
+
+def test_an_edit_does_not_put_a_session_after_its_follower(repo):
+    repo.write(".claude/handoffs/session-10.md", freeform(), modified=time.time() - DAY)
+    repo.write(".claude/handoffs/session-9.md", freeform("Drop it"))
+    assert repo.states() == {"session-10.md": "pending", "session-9.md": "superseded"}
+
+
+def test_a_package_gets_its_own_handoff_before_its_neighbours(repo):
+    repo.write("api/HANDOFF.md", "# Handoff\n## Done\n- The parser\n## Next steps\n1. Ship the API\n")
+    repo.commit(when="2024-03-01T12:00:00")
+    repo.write("web/HANDOFF.md", "# Handoff\n## Done\n- The form\n## Next steps\n1. Ship the page\n")
+    repo.commit(when="2024-03-02T12:00:00")
+    assert "**Do first:** Ship the page" in repo.run("receive").out
+    repo.root /= "api"
+    assert "**Do first:** Ship the API" in repo.run("receive").out

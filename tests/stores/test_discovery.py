@@ -300,3 +300,11 @@ def test_the_users_link_does_not_open_a_committed_one(repo, thoughts):
 def test_a_nested_repositorys_link_is_not_the_users(repo, thoughts):
     repo.git("init", "-q", "thoughts")
     assert LINKED not in listed(repo)
+
+
+@pytest.mark.parametrize("name", ["readme-rewrite.md", "template-engine.md", "wire-protocol.md"])
+def test_a_name_like_another_documents_leaves_it_to_the_text(repo, name):
+    repo.write(f".claude/handoffs/{name}", "# Notes\n## Next steps\nList them here.\n")
+    assert repo.states() == {}
+    repo.write(f".claude/handoffs/{name}", "# Notes\n## Done\n- The parser\n## Next steps\n1. Ship it\n")
+    assert repo.states() == {name: "pending"}

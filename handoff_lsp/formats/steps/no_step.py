@@ -14,6 +14,11 @@ from handoff_lsp.syntax.secrets import excerpt
 _STUB = lazy_pattern(
     r"(?i)auto(?:matically)?[- ]?(?:generated|saved|captured)|generated (?:automatically|by .{0,30}hook)"
 )
+_SAYS_ONLY_GO_ON = lazy_pattern(r"(?i)(?:review [\w ]{1,40} and )?(?:continue|resume)(?: (?:the )?work(?:ing)?)?\.?")
+_TITLE_OF_A_FAULT = lazy_pattern(
+    r"(?i)\W*(?:the |current )?(?:problem|bug|failure|(?:what.s )?(?:failing|broken))s?\W*"
+)
+_STILL_FAILS = lazy_pattern(r"(?i)\b(?:is|are) (?:still )?(?:red|broken|failing|down)\b|\bfails\b")
 _STILL_OPEN = lazy_pattern(r"(?i)\b(?:must|still|needs?)\b|\?")
 _LONGEST_STUB = 1500
 
@@ -60,12 +65,19 @@ def nothing_is_left(handoff: Handoff) -> First | None:
 def _has_loose_ends(handoff: Handoff) -> bool:
     blockers = (section_text(handoff, section) for section in handoff.sections_of("blockers"))
     is_uncommitted = any("uncommitted" in section.title.lower() for section in handoff.sections)
-    return is_uncommitted or "[ ]" in handoff.text or any(map(_STILL_OPEN.search, blockers))
+    faults = (section_text(handoff, each) for each in handoff.sections if _TITLE_OF_A_FAULT.fullmatch(each.title))
+    return (
+        any(map(_STILL_FAILS.search, faults))
+        or is_uncommitted
+        or "[ ]" in handoff.text
+        or any(map(_STILL_OPEN.search, blockers))
+    )
 
 
 def not_the_receivers(handoff: Handoff) -> First | None:
     steps = next_steps(handoff)
-    theirs = (each for each in handoff.sections_of("next") if owners.is_title_for_a_human(wording.plain(each.title)))
+    lists = [*handoff.sections_of("next"), *handoff.sections_of("blockers")]
+    theirs = (each for each in lists if owners.is_title_for_a_human(wording.plain(each.title)))
     under_their_title = (step for section in theirs for step in steps_in(handoff, section))
     if step := first_with("others", steps) or first_with("open", under_their_title):
         return First(None, "nothing of your own. This is someone else's to do:", step)
@@ -107,7 +119,7 @@ def only_in_an_older_entry(handoff: Handoff) -> First | None:
 def not_written(handoff: Handoff) -> First | None:
     if is_blank_template(handoff):
         return First(None, "nothing. The handoff is a template that has not been filled in.", is_idle=True)
-    if len(handoff.text) < _LONGEST_STUB and _STUB.search(handoff.text) and not _open_steps(handoff):
+    if is_a_stub(handoff):
         return First(None, "nothing. The handoff is an auto-generated stub that names no step.", is_idle=True)
     return None
 
@@ -125,6 +137,14 @@ def unreadable(handoff: Handoff) -> First | None:
     read_data = handoff.format.read_data
     fault = read_data(handoff.text).fault if read_data else None
     return First(None, f"unclear, so read the text below. {fault.message}") if fault else None
+
+
+def is_a_stub(handoff: Handoff) -> bool:
+    return len(handoff.text) < _LONGEST_STUB and bool(_STUB.search(handoff.text)) and not _has_work(handoff)
+
+
+def _has_work(handoff: Handoff) -> bool:
+    return any(not _SAYS_ONLY_GO_ON.fullmatch(step_words(handoff, step)) for step in _open_steps(handoff))
 
 
 def is_blank_template(handoff: Handoff) -> bool:
