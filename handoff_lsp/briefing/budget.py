@@ -1,17 +1,15 @@
 """Fits a briefing into its reader's budget. What is worth least goes first, and every cut is named."""
 
-import re
 from itertools import groupby
 
 from handoff_lsp.briefing.passage import (
-    COMMITS,
     Passage,
     before_an_open_fence,
     split_after_long_blocks,
     with_fence_closed,
 )
 from handoff_lsp.briefing.reader import Reader
-from handoff_lsp.syntax.patterns import lazy_pattern
+from handoff_lsp.briefing.warnings import warnings_in_cuts
 from handoff_lsp.syntax.secrets import excerpt
 from handoff_lsp.syntax.text import counted
 
@@ -21,14 +19,6 @@ _ROOM_TO_END_A_CUT = 45
 _SMALLEST_SHARE = 400
 _SHARE_FOR_WARNINGS = 5
 _SHORTEST_PART_OF_A_BLOCK = 1000
-_LINE_MARKER = lazy_pattern(r"^[\s>#]*(?:[-*+] |\d+[.)] )?")
-_WARNING = lazy_pattern(
-    r"""
-    \b(?:NEVER|DO\ NOT|DON['’]T|MUST\ NOT|WARNING|CAUTION)\b | ⚠ | ⛔ | 🚫
-    | (?:^\W{0,12}|[.:;!]\W{0,4}\ \W{0,4})(?:Never|Do\ not|Don['’]t)\b
-    """,
-    re.VERBOSE,
-)
 
 
 def fitted(passages: list[Passage], reader: Reader) -> list[str]:
@@ -36,14 +26,18 @@ def fitted(passages: list[Passage], reader: Reader) -> list[str]:
         return [each.text for each in passages]
     passages = [piece for passage in passages for piece in split_after_long_blocks(passage)]
     room_for_warnings = reader.budget // _SHARE_FOR_WARNINGS
-    every_warning = _warnings(passages, [""] * len(passages), room_for_warnings, reader)
+    every_warning = warnings_in_cuts(passages, [""] * len(passages), room_for_warnings, reader)
     room_for_warnings = min(room_for_warnings, reader.size_of(every_warning))
     every_name = sum(len(excerpt(each.name, 40).encode()) + len("; the end of ") for each in passages)
     room_for_names = min(reader.budget // _SHARE_FOR_NAMES, every_name + _ROOM_FOR_THE_SENTENCE)
     room = reader.budget - room_for_warnings - room_for_names - reader.size_of(reader.command_for_all)
     kept = _kept(passages, room, reader)
     shown = map(_with_its_end, passages, kept)
-    return [*shown, _warnings(passages, kept, room_for_warnings, reader), _cuts(passages, kept, room_for_names, reader)]
+    return [
+        *shown,
+        warnings_in_cuts(passages, kept, room_for_warnings, reader),
+        _cuts(passages, kept, room_for_names, reader),
+    ]
 
 
 def _kept(passages: list[Passage], room: int, reader: Reader) -> list[str]:
@@ -100,18 +94,6 @@ def _with_its_end(passage: Passage, start: str) -> str:
 
 def _lines_cut(passage: Passage, start: str) -> int:
     return sum(bool(line.strip()) for line in passage.text[len(start) :].split("\n"))
-
-
-def _warnings(passages: list[Passage], kept: list[str], room: int, reader: Reader) -> str:
-    """A prohibition matters wherever it stands, even among the finished items."""
-    text = title = "**Warnings in what was cut:**"
-    for passage, start in sorted(zip(passages, kept, strict=True), key=lambda pair: -pair[0].worth):
-        cut_lines = passage.text[len(start) :].split("\n") if passage.worth > COMMITS and not passage.has_quotes else []
-        for line in dict.fromkeys(filter(_WARNING.search, cut_lines)):
-            longer = f"{text}\n- {excerpt(_LINE_MARKER.sub('', line), 300)}"
-            if reader.size_of(longer) <= room:
-                text = longer
-    return "" if text == title else text
 
 
 def _cuts(passages: list[Passage], kept: list[str], room: int, reader: Reader) -> str:

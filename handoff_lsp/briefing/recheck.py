@@ -20,7 +20,7 @@ class _Doubt(NamedTuple):
     message: str
     verdict: Verdict | None
     is_pressing: bool
-    """It is about the whole handoff, or about something in the next steps."""
+    """It is about the whole handoff, or about something in the next steps or the checks."""
 
 
 def to_recheck(findings: list[Finding]) -> list[str]:
@@ -51,7 +51,7 @@ def _worst_first(findings: list[Finding]) -> list[Finding]:
 def _doubts(checked: CheckedHandoff, first: First) -> list[_Doubt]:
     """Without those that another line of the head tells."""
     handoff = checked.handoff
-    ahead = [section.body for section in handoff.sections if section.part in ("next", "command")]
+    ahead = [section.body for section in handoff.sections if section.part in ("next", "command", "verify")]
     ahead += [first.step.extent] if first.step else []
     on_first_step = progress_of(first.step, checked.verdicts) if first.step else None
     verdicts = {(verdict.span, verdict.message): verdict for verdict in checked.verdicts}

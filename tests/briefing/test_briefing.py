@@ -117,3 +117,17 @@ def test_the_authors_title_heads_it_rather_than_a_line_of_the_status(repo):
 def test_the_bare_word_is_no_title(repo):
     repo.write("HANDOFF.md", "# Handoff\n## Status\nThe export is half done.\n## Next\n- Ship it\n")
     assert repo.run("receive").out.startswith("# 📬 Handoff Received: The export is half done.\n")
+
+
+def test_what_the_checks_need_is_not_folded_away(repo):
+    names = [f"src/part{number}.py" for number in range(8)]
+    for name in (*names, "tests/check.py"):
+        repo.write(name, f"print({name!r})\n")
+    done = "".join(f"- Wrote `{name}`\n" for name in names)
+    repo.write("HANDOFF.md", f"## Done\n{done}## Verify\nRun `tests/check.py`\n## Next steps\n1. Ship it\n")
+    repo.commit()
+    repo.git("rm", "-q", *names, "tests/check.py")
+    repo.commit()
+    first_doubt = repo.run("receive").out.partition("to recheck:**\n")[2].partition("\n")[0]
+    assert "tests/check.py" in first_doubt
+    assert "part0" not in first_doubt

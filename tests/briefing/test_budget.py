@@ -105,3 +105,23 @@ def test_a_section_with_a_long_block_is_cut_as_one():
     text = briefed(f"## Done\n{log}All green.\n{section('Next', 400)}", Reader(3000))
     assert "All green" not in text
     assert "**Omitted for size:** Done; the end of Next. " in text
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("## Never do these\n- Force-push\n- Run make reset", "- Never do these: Force-push; Run make reset\n"),
+        ("## Notes\nDo not run these:\n```\nmake reset\n```", "- Do not run these: `make reset`\n"),
+        ("## Notes\nOn the release branch only:\n- Never rebase", "- On the release branch only: Never rebase\n"),
+        ("## Notes\nIf it is slow:\n- Wait\n\nRules\n- Never rebase", "- Never rebase\n"),
+    ],
+)
+def test_a_prohibition_that_is_cut_makes_sense_alone(written, kept):
+    text = briefed(f"{written}\n{section('Next steps', 200)}", Reader(3_000))
+    assert kept in text.partition("**Warnings in what was cut:**")[2]
+
+
+def test_a_table_of_contents_goes_before_the_status():
+    text = briefed(section("Table of contents") + section("Status"), Reader(5_500))
+    assert "Status line 099" in text
+    assert "contents line 099" not in text
