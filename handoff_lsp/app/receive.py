@@ -15,6 +15,7 @@ from handoff_lsp.app.shapes import findings_json, session_json, whole_handoff_js
 from handoff_lsp.app.threads import THREAD, lines_on_neighbours, note_on_its_thread
 from handoff_lsp.app.work_in_progress import one_line_on
 from handoff_lsp.briefing.briefing import briefing
+from handoff_lsp.briefing.do_first import do_first
 from handoff_lsp.briefing.head import Choice, short_summary
 from handoff_lsp.briefing.reader import TERMINAL, UNCUT
 from handoff_lsp.formats.steps.first import find_first
@@ -78,6 +79,7 @@ def _receive(project: Project, request: ReceiveRequest) -> Result:
         "findings": findings_json(report_of(checked)),
         "briefing": briefing(checked, choice, UNCUT if request.full else TERMINAL),
         "first": _first_json(checked.handoff),
+        "do_first": do_first(checked, find_first(checked.handoff)),
         "in_progress": _in_progress_json(selection),
         "interrupted": session_json(interrupted.session) if interrupted else None,
     }
@@ -144,6 +146,7 @@ def _without_choice(selection: Selection, interrupted: Interrupted | None) -> Re
         "findings": [],
         "briefing": printable(tie_page(selection, sessions) if tied else nothing_pending_page(selection, sessions)),
         "first": None,
+        "do_first": None,
         "in_progress": _in_progress_json(selection),
         "interrupted": session_json(interrupted.session) if interrupted else None,
     }

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 
 from handoff_lsp.briefing.marks import inline_marks
 from handoff_lsp.formats.steps.caution import is_drastic
-from handoff_lsp.formats.steps.caveats import choices_for, doubtful_step_before, later_update, objection_to
+from handoff_lsp.formats.steps.caveats import (
+    choices_for,
+    doubtful_step_before,
+    has_a_comment,
+    later_update,
+    objection_to,
+)
 from handoff_lsp.formats.steps.choice import heading_to_name
 from handoff_lsp.formats.steps.due import steps_due
-from handoff_lsp.formats.steps.text import step_text
+from handoff_lsp.formats.steps.text import line_of, step_text
 from handoff_lsp.model.checked import CheckedHandoff
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import First, Step
@@ -51,6 +57,8 @@ def _asides(handoff: Handoff, step: Step, passed_over: Step | None) -> Iterator[
         yield step_text(handoff, choices)
     if objection := objection_to(handoff, step):
         yield f"But it also says: {excerpt(step_text(handoff, objection), 200)}"
+    if has_a_comment(handoff, step):
+        yield f"A comment beside it is not shown here; see line {line_of(handoff, step)}."
     if update := later_update(handoff, step):
         yield f'"{excerpt(update.title, 60)}" was added below it, so read that first.'
 

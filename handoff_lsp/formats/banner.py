@@ -38,6 +38,9 @@ _SAYS_OBSOLETE = lazy_pattern(
     | (?<!\()\b(?:everything|all\ (?:of\ )?the\ steps)\ below
       \ (?:is|are|has\ been|have\ been)\ (?:now\ )?(?:done|completed?)\b
     | ^\W*(?:we|i)(?:\ have|['’]ve)?\ (?:abandoned|dropped|scrapped|cancell?ed)\ this\ (?:approach|plan|work|branch)\b
+    | (?:^|:)\W*(?:this\ (?:was|is)\ all|all\ of\ this\ (?:is|was|has\ (?:since\ )?been))\ (?:now\ )?(?:done|completed?)
+      (?:[.!]|\ in\ (?:pr\ )?\#\d)
+    | ^\W*moved\b.{{0,20}}\b(?:current|new)\ hand-?off\ is\b
     | \b(?:ignore|disregard)\ (?:the\ (?:plan|steps|rest)|everything)\ below
     """,
     re.VERBOSE | re.IGNORECASE,

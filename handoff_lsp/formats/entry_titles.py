@@ -43,8 +43,9 @@ _HOURS = {
 _NUMBER = lazy_pattern(
     r"""
     \b(?:session|entry|hand-?o(?:ff|ver)|update|day|round|iteration|checkpoint|run|sesi[oó]n|sess[aã]o|sitzung)
-      [ -]?(?:\#|no\.\ ?|s)?(?P<named>\d{1,4})(?P<letter>[a-z])?\b(?![-.]\d)
+      [ -]?(?:\#|no\.\ ?|s|(?<=off\ )v)?(?P<named>\d{1,4})(?P<letter>[a-z])?\b(?![-.]\d)
     | ^\W*(?:S|HO-)(?P<short>\d{1,4})\b
+    | ^\W*phase\ (?P<phase>\d{1,2})\ hand-?off\b
     | 第\ ?(?P<counted>\d{1,4})\ ?[次回轮]
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -52,6 +53,7 @@ _NUMBER = lazy_pattern(
 _NUMBER_WITHIN_A_DAY = lazy_pattern(
     r"(?i)[(\[](?:part |cont\.? )?#?(\d{1,2})[)\]]|\bpart (\d{1,2})\b|#(\d{1,2})\b|\b(\d)(?:st|nd|rd|th) session"
 )
+_STILL_TO_COME = lazy_pattern(r"\b(?:deadline|due|target|planned|scheduled|eta)\b")
 _ENTRY = r"(?:sessions?|hand-?o(?:ff|ver)s?|entr(?:y|ies)|state|status|updates?)"
 _SAYS_OLD = lazy_pattern(
     rf"(?i)^\W*(?:(?:previous|prior|earlier|older|old|past|archived|superseded|historical) {_ENTRY}\b"
@@ -91,11 +93,12 @@ def when_of(title: str, days_come_first: bool = False) -> When | None:
     # `Next steps (2026-03-01)` is a section that happens to carry a date.
     before = words_of(title[: date.start] if day else rest[: numbered.start()] if numbered else "")
     is_section = match_part(before) and not re.search(r"hand ?o(?:ff|ver)|session|update", before)
-    if is_section:
+    if is_section or _STILL_TO_COME.search(before):
         return None
     number = None
     if numbered:
-        number = int(numbered["named"] or numbered["short"] or numbered["counted"]), (numbered["letter"] or "").lower()
+        digits = numbered["named"] or numbered["short"] or numbered["phase"] or numbered["counted"]
+        number = int(digits), (numbered["letter"] or "").lower()
     within = _NUMBER_WITHIN_A_DAY.search(rest)
     in_day = int(within[within.lastindex or 0]) if within else None
     return When(day, number, _minute_in(rest), in_day, bool(_SAYS_NEWEST.search(title)))

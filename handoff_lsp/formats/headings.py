@@ -9,7 +9,7 @@ from handoff_lsp.syntax.labels import words_of
 from handoff_lsp.syntax.patterns import lazy_pattern
 
 _SAYS_IT_IS_NEXT = lazy_pattern(
-    r"(?i)\((?:(?:next(?: \w+)?|todo|start here|remaining|not (?:yet )?(?:started|done)(?: yet)?"
+    r"(?i)\((?:(?:next(?: \w+)?|todo|start here|remaining|not (?:yet )?(?:started|done|applied)(?: yet)?"
     r"|(?:in )?priority order)\)"
     r"|do (?:this )?(?:first|before|now|next)\b|check (?:this|these) first)"
     r"|\b\d+ (?:remaining|left)\)|^[🔜⏭]|[—–-] start here\W*$"

@@ -49,6 +49,7 @@ _SUCCESS = r"\b(success|acceptance|exit|completion) (criteria|metrics)|definitio
 _OVER = (
     r"^(completed|resolved|finished) (to ?dos?|action|follow)|^previous(ly)? .*\b(next|to ?dos?)\b"
     r"|\b(to ?dos?|items|fixes|ups) (completed|shipped|done|resolved)$|^all (remaining|to ?do).* (resolved|done)$"
+    r"|^next steps (we|i|already) tried\b"
 )
 _UNCOMMITTED = r"^(pending )?(uncommitted|not (yet )?committed)( changes)?$"
 _TRIED = (
@@ -117,7 +118,8 @@ _OPEN_WORK = (
     r"|^required (implementations?|changes|work|fixes)$|\bimplementation (path|order)\b|\btasks for\b|^task list\b"
     r"|\bpending\b|\bnot (yet )?(done|started|finished|implemented|completed?)\b"
     r"|^(outstanding|unfinished|incomplete$)|\bloose ends\b"
-    r"|\b(work|action|execution|implementation|build) plan\b|^plan$|\bpriorities\b|^priority (impro|order|task|act)"
+    r"|\b(work|action|execution|implementation|build) plan\b|^((revised|updated|new) )?plan$"
+    r"|^(things|what|ideas) to try\b|\bpriorities\b|^priority (impro|order|task|act)"
     r"|\brecommend\w+( (?!defaults|settings|config|reading|tools|models?)\w+)?$"
     r"|\bfuture (work|steps)\b|^((active|current|open) )?backlog\b|^roadmap|^upcoming|\bmilestones? (order|and gates)\b"
     r"|^(high(est)?|top) priority\b"

@@ -105,3 +105,24 @@ def test_an_order_to_ask_which_comes_with_the_choices(repo):
     prompt = "## Resumption prompt\n1. The options are tests or polish\n2. Ask the user which to tackle\n"
     repo.write("HANDOFF.md", f"# Handoff\n{prompt}## Open loops\n- Slow\n")
     assert "Ask the user which to tackle (The options are tests or polish)" in repo.run("receive").out
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("## Blockers\n- The deploy needs a sign-off\n## Next\n1. Deploy it", "(But it also says: The deploy needs"),
+        ("## Blockers\n- Fix the yen test first\n## Next\n1. Merge it", "(But it also says: Fix the yen test first)"),
+        ("## Next\n1. Deploy it <!-- not on Friday -->", "(A comment beside it is not shown here; see line 2.)"),
+        ("## Next\n```\npg_dump app > b.sql\ndropdb app\n```", "(It may be hard to undo"),
+    ],
+)
+def test_what_holds_a_step_back_is_said_with_it(repo, text, said):
+    repo.write("HANDOFF.md", text)
+    received = repo.json("receive")
+    assert said in received["do_first"]
+    assert f"**Do first:** {received['do_first']}\n" in received["briefing"]
+
+
+def test_a_blocker_of_other_work_is_not_quoted(repo):
+    repo.write("HANDOFF.md", "## Blockers\n- The logo needs a sign-off\n## Next\n1. Deploy it")
+    assert repo.json("receive")["do_first"] == "Deploy it"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from handoff_lsp.formats.steps.first import find_first
 from handoff_lsp.formats.steps.no_step import is_blank_template
 from tests.support.rules import first_step, read
 
@@ -167,3 +168,122 @@ def test_a_log_of_finished_work_is_no_blank_template():
 def test_a_count_below_a_step_does_not_hide_it():
     text = "## Next\n### 1. Test the page\nOpen it.\n\n**5 tabs:**\n- [ ] Overview"
     assert first_in(text).startswith("Test the page")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Delete **/*.orig and src/**/*.bak",
+        "Run rm -rf build/**/tmp dist/**/tmp",
+        "Ignore dist/** and build/**",
+        "Ignore **/tmp and **/cache",
+        "Pass **kwargs on, up to 2**10 or a ** b",
+        "Replace <details> with <dialog>",
+        "Remove the `<br>` and the `<!-- x -->`",
+        "Delete `src/old.py` (no longer needed)",
+        "Re-enable the 4 tests (skipped)",
+        "Close issue #12 (fixed)",
+        "Tests: none yet for the parser, add them",
+        "Check the hook: it will do this on each save",
+    ],
+)
+def test_a_step_is_given_as_written(step):
+    assert first_in(f"## Next\n1. {step}\n2. Ship it") == step
+
+
+@pytest.mark.parametrize("step", ["**Fix** the **/api** route", "**Fix the /api route**", "<p>Fix the /api route</p>"])
+def test_emphasis_and_layout_are_left_out(step):
+    assert first_in(f"## Next\n1. {step}") == "Fix the /api route"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Vider la base (terminé)",
+        "Apagar o banco (concluído)",
+        "Run the backfill (already ran this on Tuesday)",
+        "Run the backfill\n   → Done, took 40 min.",
+        "Raise the limit\n   - Tried this: it did not help.",
+        "Delete the script (obsolete) — done",
+        "Run the migration — user will do this manually",
+        "Run the migration — assigned to Priya",
+        "**You (manual):** add the key",
+        "👤 Sign the agreement",
+        "Port the payments — another agent is already on this",
+    ],
+)
+def test_a_step_that_is_done_or_anothers_is_passed_over(step):
+    assert first_in(f"## Next\n1. {step}\n2. Ship it") == "Ship it"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Plan\n1. Drop it\n2. Copy it\n3. Ship it\n## Progress\nCompleted steps 1 and 2.",
+        "## Next\n1. Drop it\n2. Copy it\n3. Ship it\n## Status\nThe first two steps are done.",
+        "## Status\nSteps 1-2 are done.\n## Next\n1. Ship it\n2. Drop it\n3. Copy it",
+        "## Plan\n1. Drop it\n2. Ship it\n## Progress\nCurrently on step 2 of 2.",
+        "## Next\n1. Drop it\n2. Ship it\n\nSuggested order: 2 → 1",
+        "## Next\n1. Drop it (depends on 2)\n2. Ship it",
+        "## Next\n1. [x] Copy it\n2. Ship it\n3. Drop it (depends on 1)",
+        "## Next\n| Tarea | Estado |\n|---|---|\n| Borrar la base | Completado |\n| Ship it | |",
+        "## Old plan\n### Next steps\n1. Drop it\n## Next steps\n1. Ship it",
+        "## Next steps\n1. Drop it\n## Updated next steps\n1. Ship it",
+        "# Handoff\n## Next steps\n1. Drop it\n# Handoff (continued)\n## Next steps\n1. Ship it",
+        "# Handoff v1\n## Next steps\n1. Drop it\n# Handoff v2\n## Next steps\n1. Ship it",
+        "## Phase 1 handoff\n### Next\n1. Drop it\n## Phase 2 handoff\n### Next\n1. Ship it",
+        "## Next steps we tried (did not work)\n1. Drop it\n## Remaining\n1. Ship it",
+        "## Incident 2026-12-20\n### Next steps\n1. Ship it\n## Deadline 2027-01-15\nThe demo.",
+        "## Next session\n### Quick start\n```bash\npnpm install\npnpm dev\n```\n### Tasks\n1. Ship it",
+        "## Checklist\n- [x] Copy it\n- [ ] Ship it",
+        "## Things to try\n1. Ship it",
+        "## Proposed fix\nShip it",
+        "## Verify\n1. Ship it\n## Next steps\nIf that passes:\n1. Drop it",
+        "## In progress\n- [ ] Ship it\n## Next steps\n1. Deploy to staging",
+    ],
+)
+def test_the_rest_of_the_handoff_decides_the_step(text):
+    assert first_in(text) == "Ship it"
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("## Next\n1. Deploy it\n2. Fix it (do this before deploying)", "Fix it"),
+        ("## Next\n1. Write it\n2. Fix it (do this before deploying)", "Write it"),
+        ("## In progress\n- The export\n## Next\n1. Deploy it", "Deploy it"),
+        ("## Next\n- Option A: drop it\n- Option B: patch it\n\n**Recommendation:** Option B.", "Option B"),
+        ("## Next\n| Task | Priority |\n|---|---|\n| Tidy up | Low |\n| Fix it | High |", "Fix it"),
+        ("## Next\n- Tidy up (low priority)\n- Fix it (urgent)", "Fix it"),
+        ("## Next\n- If CI is green, merge\n- If CI is red, fix it\n- Delete the branch", "If CI is green"),
+        ("## Verify\nBefore anything else, run the tests.\n## Next\n1. Merge it", "Before anything else"),
+        ("## Next\n```bash\n# 1. Reset (done)\ndropdb app\n# 2. Seed\npython seed.py\n```", "`python seed.py`"),
+        (
+            "## Next\n1. Run:\n   ```\n   # ONLY on staging\n   dropdb app\n   ```",
+            "Run: `dropdb app` (ONLY on staging)",
+        ),
+    ],
+)
+def test_a_stated_order_or_guard_is_heeded(text, first):
+    assert first_in(text).startswith(first)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Handoff\n## Done\n- The limiter\n## Waiting on the user\n- Approve the deploy",
+        "# Handoff\n> **Update:** this was all completed in PR #52.\n## Next\n1. Drop it",
+        "# Handoff\n_Note: all of this has since been done._\n## Next\n1. Drop it",
+        "# Handoff\n> **Moved.** The current handoff is docs/next.md.\n## Next\n1. Drop it",
+        "## Next\n1. Drop it\n## Resolution\nMerged. No further action needed.",
+        "# Handoff (auto-generated)\n## Next steps\n- Review the changes and continue",
+    ],
+)
+def test_no_order_is_given_that_is_over_or_the_users(text):
+    assert first_in(text) is None
+
+
+def test_ticked_steps_beside_a_fault_are_not_idle():
+    ticked = "## Next steps\n- [x] Write it\n"
+    assert find_first(read(f"{ticked}## Problem\nThe form was slow.", "HANDOFF.md")).is_idle
+    assert not find_first(read(f"{ticked}## Problem\nCI is red on main.", "HANDOFF.md")).is_idle

@@ -19,7 +19,7 @@ _TITLE_OF_INSTRUCTIONS = lazy_pattern(
     r"""
     \b(?:changes|fixes|work|updates|actions?)\ (?:needed|required)\b
     | \b(?:execution|implementation|integration|migration|task)\ (?:steps|checklist|sequence)\b
-    | \b(?:today\ s|primary|main)\ (?:task|goal|objective)s?\b | \bfix\ plan\b
+    | \b(?:today\ s|primary|main)\ (?:task|goal|objective)s?\b | \bfix\ plan\b | ^proposed\ fix$
     | \b(?:instructions|sequence|notes?|steps|quick\ start)\ for\ (?:the\ )?(?:next|new)\b
     """,
     re.VERBOSE,

@@ -3,7 +3,7 @@
 import re
 
 from handoff_lsp.formats.steps import orders, wording
-from handoff_lsp.formats.steps.listing import number_of, steps_in
+from handoff_lsp.formats.steps.listing import first_with, number_of, steps_in
 from handoff_lsp.formats.steps.text import step_words
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Section, Step
@@ -11,6 +11,7 @@ from handoff_lsp.syntax.patterns import lazy_pattern
 
 _ASKING = lazy_pattern(r"(?i)\b(?:please|needs?(?: to)?|must|should|not (?:yet |been )+|un(?=tested|verified))")
 _ONLY_SHOWS_HOW = lazy_pattern(r"(?i)\b(?:examples?|samples?|templates?)\b")
+_IF_IT_PASSES = lazy_pattern(r"(?i)\W*(?:if|once) (?:that|this|it|they|these|those) (?:pass(?:es)?|works?)\b")
 _WAYS_TO_TEST = "test|pytest|e2e|suite|verif"
 _OPENING_WORDS = 50
 _ONLY_TELLS = ("done", "tried", "context", "blockers", "files")
@@ -36,6 +37,15 @@ def step_for(handoff: Handoff, awaited: str, before: int) -> Step | None:
                 and (stem.search(section.title) or stem.search(text[:_OPENING_WORDS]))
             ):
                 return _top_of_its_sequence(handoff, section, step)
+    return None
+
+
+def check_that_must_pass(handoff: Handoff) -> Step | None:
+    """`If that passes:` points back at the check above it."""
+    for section in handoff.sections_of("next")[:1]:
+        if _IF_IT_PASSES.match(handoff.text, section.body.start):
+            checks = [each for each in handoff.sections_of("verify") if each.body.end <= section.heading.start]
+            return first_with("open", steps_in(handoff, checks[-1])) if checks else None
     return None
 
 

@@ -4,6 +4,7 @@ To pass over an optional step costs little, unless it is the backup and the next
 """
 
 import re
+from itertools import takewhile
 
 from handoff_lsp.formats.steps import orders, wording
 from handoff_lsp.formats.steps.listing import first_with, steps_above, steps_in
@@ -13,6 +14,7 @@ from handoff_lsp.model.parts import First, Step
 from handoff_lsp.syntax.patterns import lazy_pattern
 
 _DRASTIC_VERBS = ("drop", "delete", "wipe", "truncate", "purge", "destroy", "reset", "revoke", "overwrite", "erase")
+_SENDING_VERBS = ("deploy", "merge", "release", "publish", "push", "send")
 # Most deleting is of code, which git can bring back.
 _WHAT_HOLDS_DATA = lazy_pattern(
     r"""
@@ -23,7 +25,7 @@ _WHAT_HOLDS_DATA = lazy_pattern(
 )
 _END_OF_ITS_OBJECT = lazy_pattern(r" (?:in|for|when|after|so|to|that) |[,;(]")
 _DRASTIC_COMMAND = lazy_pattern(
-    r"(?i)^(?:(?:then )?(?:run|execute):? )?`[^`]*"
+    r"(?i)^(?:(?:then )?(?:run|execute):? )?(?:`[^`]*`, then )*`[^`]*"
     r"(?:\brm -\w*r|--hard\b|--force\b|\bdrop ?(?:table|db|database)|db.reset)"
     r"|^force.push\b"
 )
@@ -38,11 +40,17 @@ def is_drastic(text: str) -> bool:
     return bool(_DRASTIC_COMMAND.search(text))
 
 
+def sends_it_out(text: str) -> bool:
+    return orders.verb_of(text) in _SENDING_VERBS
+
+
 def with_caution(handoff: Handoff, first: First) -> First:
     if first.step is None:
         return first
     text = step_words(handoff, first.step)
     follows_on = bool(_FOLLOWS_ON.match(text))
+    if sends_it_out(text) and (unfinished := _unfinished_work(handoff, first.step)):
+        return First(unfinished, "It is under way, and comes before the work is sent out.")
     if not (follows_on or is_drastic(text)):
         return first
     earlier = _passed_over(handoff, first.step)
@@ -56,7 +64,10 @@ def with_caution(handoff: Handoff, first: First) -> First:
 
 
 def _passed_over(handoff: Handoff, step: Step) -> Step | None:
-    return next((each for each in steps_above(handoff, step) if each.standing in _PASSED_OVER), None)
+    """The nearest. Of several branches of a condition, the first."""
+    above = [each for each in steps_above(handoff, step) if each.standing in _PASSED_OVER]
+    branches = list(takewhile(lambda each: wording.is_conditional(step_words(handoff, each)), above))
+    return branches[-1] if branches else next(iter(above), None)
 
 
 def _prerequisite(handoff: Handoff, step: Step) -> Step | None:
@@ -68,3 +79,10 @@ def _prerequisite(handoff: Handoff, step: Step) -> Step | None:
             if prerequisite := first_with("open", asked):
                 return prerequisite
     return None
+
+
+def _unfinished_work(handoff: Handoff, step: Step) -> Step | None:
+    """Only an order counts: a topic under `In progress` may be the very thing that is to be deployed."""
+    found = _prerequisite(handoff, step)
+    is_work = found and orders.is_imperative(text := step_words(handoff, found)) and not sends_it_out(text)
+    return found if is_work else None

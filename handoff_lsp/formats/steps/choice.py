@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from handoff_lsp.formats.steps import orders, shape, wording
+from handoff_lsp.formats.steps.listing import number_of
 from handoff_lsp.formats.steps.text import step_words
 from handoff_lsp.formats.vocabulary import Urgency, is_plainly_next, match_part, urgency
 from handoff_lsp.model.handoff import Handoff
@@ -16,6 +17,11 @@ _MOST_COMPARED = 30
 _NEEDS_ANOTHER = lazy_pattern(r"(?i)\b(?:needs|requires|after|depends on) (?:step |item |#)\d")
 _RECOMMENDED = lazy_pattern(r"(?i)(?:[(\[⭐—–]|- )\W{0,3}(?:recommended|preferred)\b")
 _CHOSEN = lazy_pattern(r"(?i)(?:[(\[—–]|- )\W{0,3}(?:user(?:['’]s)? )?(?:chosen?|choice|selected|approved|picked)\b")
+_OPTION_TAKEN = lazy_pattern(
+    r"(?im)^\W*(?:recommendation|decision|(?:the user|we) (?:picked|chose)|go with)\W{1,6}(?P<option>option [a-e1-5])\b"
+)
+_DEPENDS_ON = lazy_pattern(r"(?i)\((?:depends on|needs|requires) (?:step |item |#)?(?P<number>\d{1,2})\)")
+_DO_BEFORE = lazy_pattern(r"\b[Dd]o this before (?:you |the )?(?P<what>\w+)")
 _REJECTED = lazy_pattern(r"(?i)\b(?:rejected|declined|vetoed|ruled out)\b")
 _AND = lazy_pattern(r" (?:and|y|e|et|und|[&/+]) |[、与與和及]")
 _PROPOSES = lazy_pattern(r"(?i)next,? \w|下一步|建[议議]|次[はに]|다음")
@@ -104,7 +110,20 @@ def _recommended(handoff: Handoff, section: Section, steps: list[Step]) -> Step 
     options = [step for step in steps if wording.is_an_option(step_words(handoff, step))]
     standing = [step for step in options if not _REJECTED.search(step.span.of(handoff.text))]
     marked = (step for mark in (_CHOSEN, _RECOMMENDED) for step in standing if mark.search(step.span.of(handoff.text)))
+    if named := _OPTION_TAKEN.search(section.body.of(handoff.text)):
+        taken = (step for step in standing if named["option"].lower() in step_words(handoff, step).lower()[:15])
+        return next(taken, None)
     return next(marked, None)
+
+
+def _what_the_top_depends_on(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
+    """`Build the page (depends on 2)`, or a later `Fix it (do this before deploying)`."""
+    top = step_words(handoff, steps[0])
+    if needed := _DEPENDS_ON.search(top):
+        return next((step for step in steps[1:] if number_of(handoff.document, step) == needed["number"]), None)
+    verb = orders.verb_of(top)
+    before = ((step, _DO_BEFORE.search(step_words(handoff, step))) for step in steps[1:])
+    return next((step for step, said in before if verb and said and said["what"].startswith(verb.rstrip("e"))), None)
 
 
 def _assigned(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
@@ -154,6 +173,7 @@ def _after_a_description(handoff: Handoff, section: Section, steps: list[Step]) 
 
 
 _PICKS: tuple[Callable[[Handoff, Section, list[Step]], Step | None], ...] = (
+    _what_the_top_depends_on,
     _most_urgent,
     _order_in_the_heading,
     _recommended,

@@ -13,13 +13,15 @@ from handoff_lsp.syntax.patterns import lazy_pattern
 _PHASE = lazy_pattern(r"(?i)\b(?:phase|step|stage|milestone) (\d+)\b")
 _UPDATE = lazy_pattern(
     r"(?i)\W*(?:(?:session \d+ )?(?:update[ds]?|additions)(?= *(?:$|[\W\d]{2}|[\d(*]|:))"
-    r"|addendum|revised|correction|later that)\b"
+    r"|addendum|revised|correction|later that|updated (?:next steps|plan)|resolution(?=\W*$)"
+    r"|hand-?off \((?:updated|continued))\b"
 )
 _CALLS_OFF = lazy_pattern(
-    r"(?i)\b(?:obsolete|supersede[ds]|ignore|no longer|do not|don['’]t|keep it|change of plans?)\b"
+    r"(?i)\b(?:obsolete|supersede[ds]|ignore|no longer|do not|don['’]t|keep it|change of plans?|no further action)\b"
     r"|\b(?:steps?|items?) \d[^.\n]{0,20}\b(?:done|completed?)\b|\bonly [^.\n]{1,60} (?:(?:is|are) left|remains?)\b"
 )
 _RESOLVED = lazy_pattern(r"(?i)\W*(?:resolved|fixed|closed|solved)(?: \d[\d/.-]+)? ?[:—–-]")
+_GIVEN_UP = lazy_pattern(r"(?i)\W*(?:old|abandoned|obsolete|superseded) (?:plan|approach|(?:next )?steps)\b")
 _AFTERWARDS = lazy_pattern(r"(?i)\W*after .{1,40} (?:completes|is done|is complete)\W*$")
 _LONGEST_UPDATE = 400
 _MOST_SECTIONS = 50
@@ -45,7 +47,7 @@ def is_for_another_time(handoff: Handoff, offset: int) -> bool:
     headings = handoff.once(_main_headings)
     above = bisect_right(headings, offset, key=lambda heading: heading.span.start)
     title = headings[above - 1].title if above else ""
-    return bool(_RESOLVED.match(title) or _AFTERWARDS.match(title))
+    return bool(_RESOLVED.match(title) or _GIVEN_UP.match(title) or _AFTERWARDS.match(title))
 
 
 def _main_headings(handoff: Handoff) -> list[Heading]:

@@ -7,7 +7,8 @@ from handoff_lsp.syntax.patterns import lazy_pattern
 
 DONE = (
     r"done|completed?|finished|shipped|merged|resolved|fixed|landed"
-    r"|已?完成|完了|済み?|완료됨?|erledigt|hecho|feito|fait|готово"
+    r"|已?完成|完了|済み?|완료됨?|erledigt|fertig|abgeschlossen|hecho|feito|fait|fatto|gotowe|klaar"
+    r"|termin(?:ée?|ad[oa])|complet(?:ad|at)[oa]|conclu[ií]d[oa]|tamamland[ıi]|готово|сделано|выполнено"
 )
 _DROPPED = (
     r"cancell?ed|dropped|skipped|obsolete|superseded|won['’]?t\s(?:do|fix)|(?:no\slonger|not)\sneeded|decided\sagainst"
@@ -20,10 +21,11 @@ _FINISHED = lazy_pattern(
     rf"""
     ^(?:\[[xX✓✔-]\]|~~|<(?:del|s)>|{_TICK})
     | ^\W*(?i:{DONE}|{_DROPPED}|skip)(?:\ \d[\d/.-]+)?\s*(?:[:：—–)\]]|-\ |$)             # Done: …
-    | [(\[（](?i:already\ \w+(?=[)\]]\W*$)|(?:already\ )?did\ (?:this|it)(?:\ already)?
+    | [(\[（](?i:already\ \w+(?=[)\]]\W*$)|(?:already\ )?(?:did|ran)\ (?:this|it)(?:\ already)?
         |(?:all\ |already\ )?(?:{DONE}|{_DROPPED}))                         # … (done in abc123)
       (?:(?:[,;:]|\ (?:in|on|by|at|yesterday|today|earlier|[\d—–-]))[^()\[\]]{{0,60}})?[)\]）]
     | (?:[—–:→.]|\ --?>?)\ ?(?i:(?:already\ |all\ )?(?:{DONE}){SINCE})[.!]?$             # … — done yesterday
+    | →\ ?Done[,.;]\s
     | [(—–-]\ ?(?i:(?:already\ )?tried(?:\ (?:it|this))?(?:[,;:)]|\ and\ |\.?$))           # … — tried, did not help
     | ^[^:：]{{1,40}}[:：]\ ?{_TICK}(?!.*[❌⬜⏳])                                          # Import: ✅ live
     | [—–-]\ (?:I\ )?(?:already\ )?did\ (?:this|it)\b | ^DONE\ (?=[A-Z][a-z])
@@ -57,7 +59,7 @@ _STILL_TO_COME = lazy_pattern(
 )
 _FINISHED_CELL = lazy_pattern(rf"(?i)\W*(?:{DONE}|{_DROPPED}|closed)\b(?! (?:when|if))|\[x\]|{_TICK}|100 ?%|(?:yes|x)$")
 _STATUS_LINE = lazy_pattern(
-    rf"(?i)(?:\W*(?:status|state)\s*[:：]|{_TICK}(?= ?(?:{DONE})\b)|(?=done (?:in|on|by)\b))\s*(?P<status>.*)"
+    rf"(?i)(?:\W*(?:status|state)\s*[:：]|(?:{_TICK}|→)(?= ?(?:{DONE})\b)|(?=done (?:in|on|by)\b))\s*(?P<status>.*)"
 )
 _ONLY_IN_PART = lazy_pattern(
     r"""
@@ -66,6 +68,15 @@ _ONLY_IN_PART = lazy_pattern(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_ABOUT_ITS_OBJECT = lazy_pattern(
+    r"""
+    (?:delete|remove|clean\ up|archive|prune)\ .*\((?:obsolete|superseded|merged|no\ longer\ needed)\)
+    | (?:re-?enable|unskip|fix)\ .*\btests?\b.*\(skipped\)
+    | close\ .*\((?:fixed|resolved)\b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_TRIED_ALREADY = lazy_pattern(r"(?i)(?:already )?tried (?:this|it|that)\b")
 _CALLED_OFF = lazy_pattern(r"(?im)^[*_> ]{0,4}(?:edit|update|correction)\b[^:\n]{0,20}:\W{1,4}do(?: not|n['’]t) (\w+)")
 
 
@@ -73,6 +84,8 @@ def is_finished(text: str) -> bool:
     text = _CODE.sub("code", text)
     if _ONLY_IN_PART.search(text) and not text.startswith(("[", "~~")):
         return False
+    if about := _ABOUT_ITS_OBJECT.match(text):  # in `Delete the script (obsolete)`, the script is
+        return is_finished(text[about.end() :])
     if text.startswith("~~") and _replaces_what_is_struck_out(text.rpartition("~~")[2]):
         return False
     if _FINISHED.search(text):
@@ -97,7 +110,7 @@ def is_finished_cell(cell: str) -> bool:
 def is_finished_status(line: str) -> bool:
     """`Status: done`, below the step that it is about."""
     label = _STATUS_LINE.match(line)
-    return label is not None and is_finished_cell(label["status"])
+    return is_finished_cell(label["status"]) if label else bool(_TRIED_ALREADY.match(line))
 
 
 def verbs_called_off_in(text: str) -> set[str]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from handoff_lsp.formats.steps import assignment, markers, no_step, orders, plan, shape, wording
-from handoff_lsp.formats.steps.awaited import step_for
+from handoff_lsp.formats.steps.awaited import check_that_must_pass, step_for
 from handoff_lsp.formats.steps.caution import with_caution
 from handoff_lsp.formats.steps.choice import as_its_heading, below_its_label, first_of, heading_to_name
 from handoff_lsp.formats.steps.due import is_due, sections_due, steps_due
@@ -16,10 +16,12 @@ from handoff_lsp.formats.steps.prose import step_in_prose
 from handoff_lsp.formats.steps.text import step_words
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import First, Step
+from handoff_lsp.syntax.labels import words_of
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.text import Span
 
 _ASSIGNING_TITLE = lazy_pattern(r"(?i)\W*(?:next[ -]session|task|todo)(?: \w+)? ?[:—–-] (?P<task>.+)")
+_NOT_FOR_US_TO_MEND = lazy_pattern(r"(?i)question|waiting|\b(?:user|human)s?\b")
 _CONFLICT = lazy_pattern(r"^<{7}(?: .*)?$(?s:.*?)(?:^>{7}(?: .*)?$|\Z)", re.MULTILINE)
 
 
@@ -99,7 +101,8 @@ def _what_the_steps_wait_for(handoff: Handoff) -> First | None:
         awaited = wording.awaited_by(section.title)
         if awaited and (step := step_for(handoff, awaited, before=section.heading.start)):
             return First(step, "The other steps wait for it.")
-    return None
+    step = check_that_must_pass(handoff)
+    return First(step, "The other steps wait for it.") if step else None
 
 
 def _prompt_or_task(handoff: Handoff) -> First | None:
@@ -130,7 +133,7 @@ def _order_among_the_problems(handoff: Handoff) -> First | None:
     """With no list of steps, `Known issues` may say what to do about them."""
     for section in () if steps_due(handoff) else handoff.sections_of("blockers"):
         step = first_with("open", steps_in(handoff, section))
-        is_plainly_about_problems = section.title.count(" ") < 5 and "question" not in section.title.lower()
+        is_plainly_about_problems = section.title.count(" ") < 5 and not _NOT_FOR_US_TO_MEND.search(section.title)
         if step and is_plainly_about_problems and orders.is_imperative(step_words(handoff, step)):
             return First(step, "It is what the open problems ask for.")
     return None
@@ -163,8 +166,10 @@ def _unticked_box(handoff: Handoff) -> First | None:
         return None
     sections = [each for each in handoff.sections if each.part in (None, "status", "task") and is_due(handoff, each)]
     for section in sections:
-        boxes = (step for step in steps_in(handoff, section) if shape.is_a_box(handoff, step))
-        if not assignment.is_a_checklist(section.title) and (step := first_with("open", boxes)):
+        steps = steps_in(handoff, section)
+        boxes = (step for step in steps if shape.is_a_box(handoff, step))
+        is_under_way = words_of(section.title) == "checklist" and first_with("done", steps)
+        if (is_under_way or not assignment.is_a_checklist(section.title)) and (step := first_with("open", boxes)):
             return First(step, "It is the first box that is not ticked.")
     return None
 

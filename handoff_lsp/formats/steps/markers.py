@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from handoff_lsp.formats.steps import orders, shape, wording
-from handoff_lsp.formats.steps.by_number import number_to_start_with
+from handoff_lsp.formats.steps.by_number import number_to_start_with, numbers_closed_in
 from handoff_lsp.formats.steps.choice import first_of
 from handoff_lsp.formats.steps.due import is_an_update, is_for_another_time, sections_due
 from handoff_lsp.formats.steps.listing import first_with, is_in_the_footer, number_of, steps_in, steps_within
@@ -45,7 +45,8 @@ _MARKED_LINE = lazy_pattern(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _POINTED_AT = lazy_pattern(
-    r"(?i)(?:[(\[←⬅👈▶]|<-|[—–] )\W{0,3}(?:start here|do (?:this )?first|you are here|resume here|next up|next\W*$)"
+    r"(?i)(?:[(\[←⬅👈▶]|<-|[—–] )\W{0,3}(?:start here|do (?:this )?first|(?:you|we) are here|resume here|next up"
+    r"|next\W*$)"
     r"|\. \W{0,2}do this first\W*$"
 )
 _NAMES_A_PIECE_OF_WORK = lazy_pattern(r"\W*(?:\d+\. )?[^\W\d]+ (?:\d[\w.]{0,4}|[A-Z]\d?)\b ?[:—–-] ")
@@ -125,7 +126,18 @@ def _numbered(handoff: Handoff, due: list[Section]) -> Step | None:
         if number := number_to_start_with(handoff.document.visible(place.body)):
             steps = steps_in(handoff, section)
             return first_with("open", [step for step in steps if number_of(handoff.document, step) == number])
+        if place is not section and (step := _after_those_reported_done(handoff, place, section)):
+            return step
     return None
+
+
+def _after_those_reported_done(handoff: Handoff, report: Section, listed: Section) -> Step | None:
+    """Above the list, `Steps 1-2 are done` may speak of another one."""
+    closed = numbers_closed_in(handoff.document.visible(report.body)) if report.body.start > listed.body.end else set()
+    steps = steps_in(handoff, listed) if closed else []
+    if not steps or number_of(handoff.document, steps[0]) not in closed:
+        return None
+    return first_with("open", [step for step in steps if number_of(handoff.document, step) not in closed])
 
 
 def _tells_how_it_stands(section: Section) -> bool:
@@ -184,6 +196,8 @@ def _home_of(handoff: Handoff, marker: Span) -> Section | None:
 def _is_for_now(handoff: Handoff, line: Span, home: Section | None, due: list[Section]) -> bool:
     if is_in_an_older_entry(handoff, line.start) or is_for_another_time(handoff, line.start):
         return False
+    if home and home.part == "verify" and "anything" in line.of(handoff.text).lower():
+        return True  # `Before anything else, run the tests`
     return home is None or (home in due if home.part == "next" else home.part not in _NOT_WHERE_WORK_IS)
 
 

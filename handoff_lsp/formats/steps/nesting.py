@@ -81,6 +81,8 @@ def _under_heading(heading: Element, inherited: StepStanding) -> Iterator[Step]:
     real = [step for step in below if step.standing != "remark"]
     if real and all(step.standing == "done" for step in real):
         standing = "done"
+    if real and all(step.standing == "routine" for step in real) and not orders.is_imperative(title):
+        standing = worse(standing, "routine")
     detail = next((_what_it_says(step) for step in below if step.standing == "open"), None)
     yield Step(heading.span, heading.extent, worse(standing, standing_of_line(title)), detail)
 

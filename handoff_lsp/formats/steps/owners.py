@@ -22,6 +22,9 @@ _FOR_A_HUMAN = lazy_pattern(
     | \b(?:left\ (?:to|for)|(?:blocked|waiting)\ (?:on|for))\ {_HUMAN}\b(?!\ (?:model|table|input|service))
     | ^\W*(?:waiting\ (?:on|for)|awaiting)\b
     | ^@(?!claude|codex|agent)[\w-]+: | \(\w+\ is\ (?:doing|handling|on)\ (?:this|it)\)
+    | \b(?:{_HUMAN}|(?-i:(?!Claude|Codex|You|We|This|That|It)[A-Z][a-z]+))\ will\ (?:do|handle)\ (?:this|it)\b
+    | [(—–-]\ ?assigned\ to\ (?-i:(?!Claude|Codex)[A-Z@]) | ^👤 | ^\W*you\ \(manual\w*\):
+    | \b(?:another\ (?:agent|session)|someone\ else)\ is\ (?:already\ )?(?:working\ )?on\ (?:this|it)\b
     | ^I(?:['’]ll|\ will)\ .*\bmyself\b
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -35,7 +38,7 @@ _TITLE_FOR_A_HUMAN = lazy_pattern(
     rf"|^\W*{_HUMAN}(?:['’]s)?[ -](?:action|task|step|to-?do|only|side)|^\W*{_HUMAN}\W*$"
     rf"|\b{_HUMAN} actions\b|^\W*manual\b.{{0,20}}\(you\)|\((?-i:[A-Z]\w+)['’]s (?:side|end|part)\)"
     rf"|(?:^|[—–:-] )\W*{_HUMAN} (?:review|approval)\W*$|\bwhat (?:the )?human \w+ {_WILL}\b"
-    rf"|\bwhat {_HUMAN} (?:still )?{_WILL}\b|\b{_HUMAN} follow-?ups?\b"
+    rf"|^\W*awaiting {_HUMAN}\b|\bwhat {_HUMAN} (?:still )?{_WILL}\b|\b{_HUMAN} follow-?ups?\b"
     r"|사용자 작업|(?-i:\bUSER\b)|ユーザー(?:作業|対応|判断|側)|(?:用户|用戶|使用者)(?:操作|手[动動])"
 )
 _NOT_A_NAME = "Dev|Implement|Next|New|This|Today|Tomorrow|Phase|Sprint|Production|Release|Launch"

@@ -21,7 +21,7 @@ _STEP_IN_PROSE = lazy_pattern(
     r"""
     (?:^|[.!;]\**\ )(?P<step>
         (?:\**(?:Next(?:\ steps?)?|TODO|Remaining)\**: | \*\*(?:Exact\ n|N)ext(?:\ steps?)?\.
-          | The\ (?:next\ step|only\ thing\ left)\ is|What\ remains\ is|You\ (?:still\ )?need\ to)
+          | The\ (?:next\ step|only\ thing\ left)\ is|What\ remains\ is|(?:You\ (?:still\ )?|Still\ )need\ to)
         \**\ \S.*(?:\n[^\W\d].*)*
     )
     | \.\ Next\ steps?:\n+(?P<item>(?:1[.)]|[-*])\ .*)      # the list that a sentence ends with

@@ -2,6 +2,7 @@
 
 from handoff_lsp.formats.placeholders import is_template_text
 from handoff_lsp.formats.steps import finished, owners, routine, wording
+from handoff_lsp.formats.steps.commands import open_commands
 from handoff_lsp.formats.vocabulary import match_part
 from handoff_lsp.model.parts import STEP_STANDINGS, StepStanding
 from handoff_lsp.syntax.elements import Element
@@ -13,7 +14,7 @@ _TO_BE_FILLED_IN = lazy_pattern(r": <[a-z]+(?: [a-z]+){1,5}>")
 _NOT_COMMANDS = lazy_pattern(r"json|ya?ml|toml|xml|html|css|diff|mermaid|(?:type|java)script|[jt]sx?")
 _OUTPUT = lazy_pattern(r"(?:[✓✔✗]|FAILED|FAIL|ERROR|Traceback|\w*Error:|error[:\[])")
 _OWNER_COLUMN = lazy_pattern(r"(?i)\W*(?:owners?|who|assignee|assigned(?: to)?|responsible|by|actor|负责人|担当)\W*")
-_STATUS_COLUMN = lazy_pattern(r"(?i)\W*(?:status|state|done\??|progress|状态|状態|)\W*")
+_STATUS_COLUMN = lazy_pattern(r"(?i)\W*(?:status|state|done\??|progress|estado|statut|stato|статус|상태|状态|状態|)\W*")
 _REFERENCE_COLUMN = lazy_pattern(r"(?i)commands?|scripts?|files?|paths?|variables?|keys?|endpoints?")
 _DESCRIBING_COLUMN = lazy_pattern(r"(?i)what it \w+|description|purpose|meaning|value|use")
 _NOT_ABOUT_PROGRESS = lazy_pattern(r"(?i)expect|ready|required|needed|done when")
@@ -67,12 +68,12 @@ def planning_of(title: str) -> StepStanding:
 
 
 def standing_of_code(code: Element) -> StepStanding | None:
-    """None if it has nothing but comments."""
+    """None if it has nothing but comments, and commands that they tick off."""
     if _TO_BE_FILLED_IN.search(code.text):
         return "blank"
     if "├─" in code.text or _NOT_COMMANDS.fullmatch(code.language) or _OUTPUT.match(code.text):
         return "remark"
-    commands = [line for line in code.text.split("\n") if line.strip() and not line.startswith("#")]
+    commands = open_commands([line.strip() for line in code.text.split("\n")]).values()
     if not commands:
         return None
     return "routine" if all(map(routine.only_sets_up, commands)) else "open"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import chain, dropwhile, repeat
 
+from handoff_lsp.formats.steps.commands import FENCES, commands_as_words, open_commands
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Step
 from handoff_lsp.syntax.patterns import lazy_pattern
@@ -11,14 +12,22 @@ from handoff_lsp.syntax.secrets import excerpt, masked
 from handoff_lsp.syntax.text import Edit, Span, edited
 
 _MARKER = lazy_pattern(r"^\s*(?:#{1,6}\s+|>\s?|[-*+•]\s+|\d+[.)]\s+)*(?:\[\s\]\s+)?")
-_LAYOUT = lazy_pattern(r"<!--.*?-->|</?(?:details|summary|div|p|br)\b[^<>]*>", re.S | re.I)
-_CODE_OR_BOLD = lazy_pattern(r"(?P<code>(`++).+?\2)|\*\*")
+_CODE = r"(?P<kept>(?P<ticks>`++).+?(?P=ticks)"
+# After a word and a space, a tag is spoken of, as in `Replace <details> with <dialog>`.
+_LAYOUT = lazy_pattern(
+    rf"{_CODE}|(?<=\w )<(?:details|summary|div|p)>|(?<=\w )<br>(?= ))"
+    r"|<!--.*?-->|</?(?:details|summary|div|p|br)\b[^<>]*>",
+    re.S | re.I,
+)
+# A step may start or end inside bold text. Other stars are a glob's, a power's or those of `**kwargs`.
+_HALF_OF_BOLD = r"^\*\*(?!/)|(?<=[^\s/])\*\*(?![\w/])"
+_BOLD = lazy_pattern(
+    rf"{_CODE}|\*\*/\*|/\*\*/)|(?<!/)\*\*(?P<bold>[^\s*](?:.{{0,600}}?\S)??)\*\*(?!/\*|(?<=\d\*\*)\d)|{_HALF_OF_BOLD}"
+)
 _END_OF_A_SENTENCE = lazy_pattern(r"(?<!\b[a-z]\.[a-z])[.!?](?= [A-Z])|。")
 _TABLE_HEADER = lazy_pattern(r"^ *(\|.*)\n *\|[ :]*-[ :|-]*$", re.MULTILINE)
 _ACTION_COLUMN = lazy_pattern(r"(?i)\W*(?:action|task|step|item|what|work|description|title|to ?do)s?\W*")
 _LONGEST_TABLE = 8000
-_FENCES = ("```", "~~~")
-_CODE_LINES = 3
 _LONGEST = 400
 
 
@@ -56,24 +65,19 @@ def _whole_sentences(cut: str) -> str:
 def line_of(handoff: Handoff, step: Step) -> int:
     """From 1. A block of commands starts at its first command."""
     lines = [line.strip() for line in step.span.of(handoff.text).split("\n")]
-    commands = (number for number, line in enumerate(lines) if _is_a_command(line))
-    skipped = next(commands, 0) if lines[0].startswith(_FENCES) else 0
+    skipped = next(iter(open_commands(lines)), 0) if lines[0].startswith(FENCES) else 0
     return handoff.document.lines.position(step.span.start)[0] + 1 + skipped
-
-
-def _is_a_command(line: str) -> bool:
-    return bool(line) and not line.startswith((*_FENCES, "#"))
 
 
 def _one_line(handoff: Handoff, span: Span, edits: Sequence[Edit]) -> str:
     source = edited(handoff.text, span, edits)
     lines = [line.strip() for line in masked(source).strip("\n").split("\n")]
-    if lines[0].startswith(_FENCES):
-        return _commands(lines)
+    if lines[0].startswith(FENCES):
+        return commands_as_words(lines)
     if lines[0].startswith("|"):
         return _without_bold(_row(lines[0], _header_above(handoff.text, span.start)))
     joined = " ".join(line.removeprefix(">").strip() for line in lines)
-    return _without_bold(_MARKER.sub("", _LAYOUT.sub("", joined)))
+    return _without_bold(_MARKER.sub("", _LAYOUT.sub(r"\g<kept>", joined)))
 
 
 def _header_above(text: str, row: int) -> str:
@@ -99,11 +103,5 @@ def _cells(row: str) -> list[str]:
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip())]
 
 
-def _commands(lines: list[str]) -> str:
-    commands = [line for line in lines if _is_a_command(line)]
-    shown = [f"`` {line} ``" if "`" in line else f"`{line}`" for line in commands[:_CODE_LINES]]
-    return ", then ".join(shown) + (", …" if len(commands) > _CODE_LINES else "")
-
-
 def _without_bold(text: str) -> str:
-    return _CODE_OR_BOLD.sub(lambda found: found["code"] or "", text)
+    return _BOLD.sub(lambda found: found["kept"] or found["bold"] or "", text)

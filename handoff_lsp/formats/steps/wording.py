@@ -77,9 +77,10 @@ _OPTIONAL_ASIDE = lazy_pattern(r"(?i)\([^()]*\boptional\)")
 _LABEL = lazy_pattern(r"[A-Za-z]+(?: [a-z]+){0,2}(?: \([^()]*\))?")
 _BACKGROUND = lazy_pattern(r"(?i)\W*(?:current (?:state|status)|context|background|overview|why|warum|rationale)\W*")
 _URGENCY = lazy_pattern(
-    r"(?i)\bP(?P<number>[0-4])\b|(?:^\W*|[(\[·] ?)(?P<word>critical|high|medium|low)(?: priority)?(?:$| ?[)\]:·])"
+    r"(?i)\bP(?P<number>[0-4])\b|"
+    r"(?:^\W*|[(\[·] ?|\bpriority: )(?P<word>urgent|critical|high|medium|low)(?: priority)?(?:$| ?[)\]:·])"
 )
-_URGENCY_WORDS = ("critical", "high", "medium", "low")
+_URGENCY_WORDS = {"urgent": 0, "critical": 0, "high": 1, "medium": 2, "low": 3}
 _FACT = lazy_pattern(
     r"""
     \W*(?:(?:current|git|working|active|last|latest|base|target|estimated|est\.|session|production|open|total|test|build)
@@ -96,8 +97,9 @@ _FACT = lazy_pattern(
 _POINTER = lazy_pattern(
     r"(?i)\W*see .{0,60}\b(?:section|above|below)\b.{0,30}|\W*(?:copy|paste)\b.{0,12}\b(?:this|the following)\b.{0,60}"
     r"|\W*copy[-/ ]paste\b.{0,60}:|\W*(?:good luck|thanks|thank you|happy coding)\b.{0,60}"
-    r"|\([^()]{20,200}\)|[^:：]{1,20}[:：] ?(?:none|n/a|[无無]|なし|없음)(?:\W.*)?"
+    r"|\([^()]{20,200}\)"
 )
+_FIELD_WITH_NOTHING = lazy_pattern(r"(?i)[^:：]{1,20}[:：] ?(?:none|n/a|[无無]|なし|없음)(?P<rest>\W.*|$)")
 _NUMBERED = lazy_pattern(
     r"(?i)\W*(?:(?:step|task|issue|bug|prio\w*|pass?o|schritt|étape)\s*#?|[a-z])?\d+(?:[a-z]|st|nd|rd|th)?\b"
     r"(?! \w+s:$)\W+\w"  # `5 tabs:` is a count
@@ -154,7 +156,7 @@ def priority_of(text: str) -> int | None:
     found = _URGENCY.search(text)
     if found is None:
         return None
-    return int(found["number"]) if found["number"] else _URGENCY_WORDS.index(found["word"].lower())
+    return int(found["number"]) if found["number"] else _URGENCY_WORDS.get(found["word"].lower())
 
 
 def is_put_off(text: str) -> bool:
@@ -187,6 +189,8 @@ def is_a_remark(text: str) -> bool:
     fact = _FACT.match(text)
     if fact and not text.lower().startswith("open pr:"):  # an order, unlike `Open PRs:`
         return not is_imperative(text[fact.end() - 1 :])
+    if field := _FIELD_WITH_NOTHING.match(text):
+        return not has_an_order_in_it(field["rest"])
     if _NOTHING_OF_ONE_KIND.match(text) or _LEAVES_BE.match(text):
         return not has_an_order_in_it(text)
     return bool(_POINTER.fullmatch(text)) or (bool(_PROHIBITION.match(text)) and not is_imperative(text))

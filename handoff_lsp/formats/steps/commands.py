@@ -1,0 +1,30 @@
+"""A block of commands as a step. Its comments may tick a command off, or say when not to run it."""
+
+from handoff_lsp.formats.steps.finished import is_finished
+from handoff_lsp.syntax.patterns import lazy_pattern
+
+FENCES = ("```", "~~~")
+_MOST_SHOWN = 3
+_GUARD = lazy_pattern(r"(?i)#.*\b(?:only|never|not|don['’]t|warning|careful|caution|danger\w*|unless)\b")
+
+
+def open_commands(lines: list[str]) -> dict[int, str]:
+    """By their places among the lines, which are stripped."""
+    commands, is_done = {}, False
+    for place, line in enumerate(lines):
+        if line.startswith("#"):
+            is_done = is_finished(line.lstrip("# ")[:200])
+        elif not line:
+            is_done = False
+        elif not (is_done or line.startswith(FENCES)):
+            commands[place] = line
+    return commands
+
+
+def commands_as_words(lines: list[str]) -> str:
+    commands = open_commands(lines) or dict(enumerate(lines[1:-1], 1))
+    shown = dict(list(commands.items())[:_MOST_SHOWN])
+    said = ", then ".join(f"`` {line} ``" if "`" in line else f"`{line}`" for line in shown.values())
+    said += ", …" if len(commands) > len(shown) else ""
+    guards = [line.lstrip("# ") for line in lines[: max(shown, default=0)] if _GUARD.match(line)]
+    return f"{said} ({'; '.join(guards)})" if guards else said
