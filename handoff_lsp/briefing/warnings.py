@@ -3,25 +3,38 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
 from handoff_lsp.briefing.passage import COMMITS, Passage
 from handoff_lsp.briefing.reader import Reader
+from handoff_lsp.formats.headings import match_title
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.secrets import excerpt
 
 _LONGEST = 300
+_LONGEST_LEAD_IN = 80
 _MOST_LINES_BELOW = 30
 _FENCES = ("```", "~~~")
 _ITEM = lazy_pattern(r"\s*(?:[-*+]|\d+[.)]) ")
-_CONDITION = lazy_pattern(r"(?i)\b(?:only|if|when|while|until|unless|during|before|after)\b|^\W*(?:on|in|for) ")
+_END_OF_A_SENTENCE = lazy_pattern(r"[.!?][ \n]|\n(?=\W{0,4}[A-Z])")
 _LINE_MARKER = lazy_pattern(r"^[\s>#]*(?:[-*+] |\d+[.)] )?")
 _WARNING = lazy_pattern(
     r"""
     \b(?:NEVER|DO\ NOT|DON['’]T|MUST\ NOT|WARNING|CAUTION)\b | ⚠ | ⛔ | 🚫
     | (?:^\W{0,12}|[.:;!]\W{0,4}\ \W{0,4})(?:Never|Do\ not|Don['’]t)\b
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
+
+
+class _Statement(NamedTuple):
+    """A paragraph, a heading, or an item with all that is inside it."""
+
+    start: int
+    end: int
+    """Numbers of lines."""
+    under: str
+    """The lead-in or heading that may limit it, such as `Production:`."""
 
 
 def warnings_in_cuts(passages: list[Passage], kept: list[str], room: int, reader: Reader) -> str:
@@ -30,28 +43,70 @@ def warnings_in_cuts(passages: list[Passage], kept: list[str], room: int, reader
     for passage, start in sorted(zip(passages, kept, strict=True), key=lambda pair: -pair[0].worth):
         is_current = passage.worth > COMMITS and not passage.has_quotes
         for warning in dict.fromkeys(_warnings_after(start, passage.text) if is_current else ()):
-            longer = f"{text}\n- {excerpt(warning, _LONGEST)}"
+            longer = f"{text}\n- {excerpt(warning, _LONGEST + _LONGEST_LEAD_IN)}"
             if reader.size_of(longer) <= room:
                 text = longer
     return "" if text == title else text
 
 
 def _warnings_after(shown: str, text: str) -> Iterator[str]:
-    """Each makes sense alone: it keeps the condition above its list, or the list that it introduces."""
+    """Each makes sense alone: it is whole, and keeps what it stands under or the list that it introduces."""
     lines = text.split("\n")
     first_cut = shown.count("\n") + text.startswith("\n", len(shown)) if shown else 0
-    condition = ""
-    for number, line in enumerate(lines):
-        if line[:1].strip() and not _ITEM.match(line):
-            condition = _bare(line) if _ends_with_a_colon(line) and _CONDITION.search(line) else ""
-        if number < first_cut or not _WARNING.search(line):
+    for statement in _statements(lines) if _WARNING.search(text) else ():
+        if statement.end <= first_cut:
             continue
-        if _ITEM.match(line):
-            yield f"{condition} {_bare(line)}".lstrip()
-        elif forbidden := _introduced_by(line, lines[number + 1 : number + _MOST_LINES_BELOW]):
-            yield f"{_bare(line).replace('**', '').rstrip(':')}: {'; '.join(forbidden)}"
-        else:
-            yield _bare(line)
+        said = "\n".join(map(_bare, lines[statement.start : statement.end]))
+        if not _WARNING.search(said):
+            continue
+        below = lines[statement.end : statement.end + _MOST_LINES_BELOW]
+        if forbidden := _introduced_by(lines[statement.end - 1], below):
+            said = f"{said.replace('**', '').rstrip(':')}: {'; '.join(forbidden)}"
+        yield from (f"{statement.under} {each}".lstrip() for each in _from_each_warning(said))
+
+
+def _statements(lines: list[str]) -> Iterator[_Statement]:
+    heading = lead_in = ""
+    start, is_code = 0, False
+    while start < len(lines):
+        line, end = lines[start], start + 1
+        if line.lstrip().startswith(_FENCES):
+            is_code = not is_code
+        elif line.startswith("#") and not is_code:
+            yield _Statement(start, end, "")
+            says_where = match_title(_bare(line), False) is None and not _WARNING.search(_bare(line))
+            heading, lead_in = _as_a_label(line) if says_where else "", ""
+        elif line.strip():
+            while end < len(lines) and _goes_on(line, lines[end]):
+                end += 1
+            yield _Statement(start, end, (lead_in if _ITEM.match(line) else "") or heading)
+            if not _ITEM.match(line):
+                last = lines[end - 1]
+                lead_in = _as_a_label(last) if _ends_with_a_colon(last) and not _WARNING.search(last) else ""
+        start = end
+
+
+def _goes_on(first: str, line: str) -> bool:
+    """A wrapped line, or an item inside the first."""
+    if not line.strip() or line.lstrip().startswith((*_FENCES, "#", "|")):
+        return False
+    is_inside = _ITEM.match(first) and len(line) - len(line.lstrip()) > len(first) - len(first.lstrip())
+    return bool(is_inside) or not _ITEM.match(line)
+
+
+def _from_each_warning(said: str) -> Iterator[str]:
+    """Of a long statement, the text from each sentence that warns."""
+    end = 0
+    for warning in _WARNING.finditer(said):
+        if warning.end() > end:
+            starts = [each.end() for each in _END_OF_A_SENTENCE.finditer(said, end, warning.end())]
+            start = 0 if len(said) <= _LONGEST else max([warning.start() - _LONGEST // 2, *starts, 0])
+            end = start + _LONGEST
+            yield " ".join(said[start:end].split()) + ("…" if end < len(said) else "")
+
+
+def _as_a_label(line: str) -> str:
+    return f"{excerpt(_bare(line).replace('**', '').rstrip(': '), _LONGEST_LEAD_IN)}:"
 
 
 def _introduced_by(line: str, below: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from handoff_lsp.formats.registry import receiver_in_name
 from handoff_lsp.project.catalog import Catalog
 from handoff_lsp.project.contenders import acted_on
 from handoff_lsp.project.handoff_file import HandoffFile
+from handoff_lsp.project.preferred import preferred_to
 from handoff_lsp.project.twins import twin_of
 from handoff_lsp.sources.bmad_status import read_status
 from handoff_lsp.syntax.secrets import excerpt
@@ -36,6 +37,9 @@ def pick_by_date(catalog: Catalog, newest: list[HandoffFile]) -> Pick:
         return _break_tie(catalog, waiting)
     only = waiting[0]
     reason = f"It is the newest, by {_DATED_BY[only.dated_by]}."
+    later = (file for file in catalog.files if file.created > only.created and file.shelf == "live")
+    if gave_way := next((file for file in later if only in preferred_to(catalog, file)), None):
+        reason = f"It comes before {catalog.project.bounds.shown(gave_way.path)}, although that was changed later."
     if twin := twin_of(catalog, only):
         reason += f" {catalog.project.bounds.shown(twin.path)} was written with it."
     return Pick(only, reason)

@@ -5,6 +5,8 @@ from handoff_lsp.project.catalog import Catalog
 from handoff_lsp.project.handoff_file import HandoffFile
 from handoff_lsp.syntax.patterns import lazy_pattern
 
+_FEW_SESSIONS = 3
+"""A number that is lower by more has probably started afresh."""
 _POINTED_TO = lazy_pattern(r"(?i)\b(?:by|see|use|read|to|is)\b[\s:*_`\[]{1,6}([\w./-]+\.md)\b")
 _SESSION_NUMBER = lazy_pattern(r"(?i)(?<=session)[-_ ]?(\d{1,3})(?!\d)")
 
@@ -38,13 +40,14 @@ def _later_sessions(catalog: Catalog, file: HandoffFile) -> list[HandoffFile]:
     own = _SESSION_NUMBER.search(file.name)
     if own is None or file.time_in_name:
         return []
+    series = _SESSION_NUMBER.sub("", file.name)
     not_newer = (other for other in catalog.files if other.created <= file.created)
     beside = (other for other in not_newer if other.path.parent == file.path.parent)
     numbered = ((other, _SESSION_NUMBER.search(other.name)) for other in beside)
     return [
         other
         for other, its in numbered
-        if its and other.name[: its.start()] == file.name[: own.start()] and int(its[1]) > int(own[1])
+        if its and _SESSION_NUMBER.sub("", other.name) == series and 0 < int(its[1]) - int(own[1]) <= _FEW_SESSIONS
     ]
 
 

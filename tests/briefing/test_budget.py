@@ -113,6 +113,13 @@ def test_a_section_with_a_long_block_is_cut_as_one():
         ("## Never do these\n- Force-push\n- Run make reset", "- Never do these: Force-push; Run make reset\n"),
         ("## Notes\nDo not run these:\n```\nmake reset\n```", "- Do not run these: `make reset`\n"),
         ("## Notes\nOn the release branch only:\n- Never rebase", "- On the release branch only: Never rebase\n"),
+        ("## Notes\nDo not migrate\non production.", "- Do not migrate on production.\n"),
+        ("## Notes\n- Never push\n  unless CI is green", "- Never push unless CI is green\n"),
+        ("## Notes\n- Do not restart\n  - except after a change", "- Do not restart except after a change\n"),
+        ("## Notes\n### Production\n- Do not migrate", "- Production: Do not migrate\n"),
+        ("## Notes\nOld rules, all lifted:\n- Do not merge", "- Old rules, all lifted: Do not merge\n"),
+        ("## Notes\n```\n# NEVER on production\nmake reset\n```", "- NEVER on production make reset\n"),
+        (f"## Notes\n{'It is slow. ' * 60}Never rebase. {'It is old. ' * 60}Never merge.", "- Never merge.\n"),
         ("## Notes\nIf it is slow:\n- Wait\n\nRules\n- Never rebase", "- Never rebase\n"),
     ],
 )

@@ -287,3 +287,29 @@ def test_ticked_steps_beside_a_fault_are_not_idle():
     ticked = "## Next steps\n- [x] Write it\n"
     assert find_first(read(f"{ticked}## Problem\nThe form was slow.", "HANDOFF.md")).is_idle
     assert not find_first(read(f"{ticked}## Problem\nCI is red on main.", "HANDOFF.md")).is_idle
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Merge the two writers into one class",
+        "Release the lock in the `finally` block",
+        "Drop the duplicate rows from the dataframe",
+        "Add a `phone` field (optional) to the form",
+        "User should see an error when the upload fails",
+        "Add a test for pending -> done",
+        "Warning banner: make it dismissible",
+    ],
+)
+def test_a_steps_subject_is_not_its_standing(step):
+    above = "## Prerequisites\n- Install Docker\n## In progress\n- Write the guide"
+    assert first_in(f"{above}\n## Next\n- {step}\n- Ship it") == step
+
+
+@pytest.mark.parametrize("feature", ["Blocked users page", "Users", "User actions menu", "Optional fields"])
+def test_a_features_name_does_not_put_its_steps_off(feature):
+    assert first_in(f"## Next\n### {feature}\n1. Add the filter\n### Invoices\n2. Ship it") == "Add the filter"
+
+
+def test_a_loop_is_not_split_into_commands():
+    assert first_in("## Next\n```sh\nfor f in *.csv; do\n  gen $f\ndone\n```") == "`for f in *.csv; do`, …"

@@ -2,6 +2,8 @@ import re
 import time
 from datetime import date, timedelta
 
+import pytest
+
 from handoff_lsp.project.project import Project
 from tests.support.repo import ACTIVE, freeform
 
@@ -215,6 +217,7 @@ def test_an_edit_does_not_put_a_session_after_its_follower(repo):
     repo.write(".claude/handoffs/session-10.md", freeform(), modified=time.time() - DAY)
     repo.write(".claude/handoffs/session-9.md", freeform("Drop it"))
     assert repo.states() == {"session-10.md": "pending", "session-9.md": "superseded"}
+    assert "session-9.md, although that was changed later" in repo.json("receive")["reason"]
 
 
 def test_a_package_gets_its_own_handoff_before_its_neighbours(repo):
@@ -225,3 +228,10 @@ def test_a_package_gets_its_own_handoff_before_its_neighbours(repo):
     assert "**Do first:** Ship the page" in repo.run("receive").out
     repo.root /= "api"
     assert "**Do first:** Ship the API" in repo.run("receive").out
+
+
+@pytest.mark.parametrize("name", ["session-1.md", "session-11-payments.md"])
+def test_a_new_series_of_sessions_wins_by_its_date(repo, name):
+    repo.write(".claude/handoffs/session-12.md", freeform("Drop it"), modified=time.time() - DAY)
+    repo.write(f".claude/handoffs/{name}", freeform())
+    assert repo.selected() == name

@@ -14,7 +14,16 @@ from handoff_lsp.model.parts import First, Step
 from handoff_lsp.syntax.patterns import lazy_pattern
 
 _DRASTIC_VERBS = ("drop", "delete", "wipe", "truncate", "purge", "destroy", "reset", "revoke", "overwrite", "erase")
-_SENDING_VERBS = ("deploy", "merge", "release", "publish", "push", "send")
+# `Merge the two classes` and `Release the lock` only change code.
+_SENDS_IT_OUT = lazy_pattern(
+    r"""
+    deploy\b | send\ (?:out\b|the\ (?:\w+\ )?(?:newsletter|announcement|mail|email)s?\W*$)
+    | (?:merge|push|publish|release)
+      (?:\W*$|\ it\b|.{0,40}(?:\b(?:pr|branch|main|master|prod|production|staging|origin|npm|pypi|v\d+)\b|\#\d))
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_ONLY_IN_MEMORY = lazy_pattern(r"(?i)\b(?:form data|data ?frame|table (?:names?|cells?|headers?))\b")
 # Most deleting is of code, which git can bring back.
 _WHAT_HOLDS_DATA = lazy_pattern(
     r"""
@@ -35,13 +44,13 @@ _PASSED_OVER = ("routine", "later", "waiting", "others")
 
 
 def is_drastic(text: str) -> bool:
-    if orders.verb_of(text) in _DRASTIC_VERBS:
+    if orders.verb_of(text) in _DRASTIC_VERBS and not _ONLY_IN_MEMORY.search(text):
         return bool(_WHAT_HOLDS_DATA.search(_END_OF_ITS_OBJECT.split(text)[0]))
     return bool(_DRASTIC_COMMAND.search(text))
 
 
 def sends_it_out(text: str) -> bool:
-    return orders.verb_of(text) in _SENDING_VERBS
+    return bool(_SENDS_IT_OUT.match(text))
 
 
 def with_caution(handoff: Handoff, first: First) -> First:
@@ -83,6 +92,9 @@ def _prerequisite(handoff: Handoff, step: Step) -> Step | None:
 
 def _unfinished_work(handoff: Handoff, step: Step) -> Step | None:
     """Only an order counts: a topic under `In progress` may be the very thing that is to be deployed."""
-    found = _prerequisite(handoff, step)
-    is_work = found and orders.is_imperative(text := step_words(handoff, found)) and not sends_it_out(text)
-    return found if is_work else None
+    for section in () if handoff.strict else handoff.sections_of("task"):
+        found = first_with("open", steps_in(handoff, section)) if "progress" in section.title.lower() else None
+        text = step_words(handoff, found) if found and found.span != step.span else ""
+        if orders.is_imperative(text) and not sends_it_out(text):
+            return found
+    return None

@@ -5,6 +5,7 @@ from handoff_lsp.syntax.patterns import lazy_pattern
 
 FENCES = ("```", "~~~")
 _MOST_SHOWN = 3
+_GOES_ON = lazy_pattern(r"(?:\\|; ?do|; ?then|[{(|]|&&|<<-?\W?\w+\W?)$")
 _GUARD = lazy_pattern(r"(?i)#.*\b(?:only|never|not|don['’]t|warning|careful|caution|danger\w*|unless)\b")
 
 
@@ -23,7 +24,9 @@ def open_commands(lines: list[str]) -> dict[int, str]:
 
 def commands_as_words(lines: list[str]) -> str:
     commands = open_commands(lines) or dict(enumerate(lines[1:-1], 1))
-    shown = dict(list(commands.items())[:_MOST_SHOWN])
+    # The lines of a loop or of a wrapped command are no commands of their own.
+    unfinished = (count for count, line in enumerate(commands.values(), 1) if _GOES_ON.search(line))
+    shown = dict(list(commands.items())[: min(next(unfinished, _MOST_SHOWN), _MOST_SHOWN)])
     said = ", then ".join(f"`` {line} ``" if "`" in line else f"`{line}`" for line in shown.values())
     said += ", …" if len(commands) > len(shown) else ""
     guards = [line.lstrip("# ") for line in lines[: max(shown, default=0)] if _GUARD.match(line)]

@@ -34,6 +34,7 @@ _FINISHED = lazy_pattern(
     re.VERBOSE,
 )
 _CODE = lazy_pattern(r"`[^`]+`")
+_A_TRANSITION = lazy_pattern(r"(?i)(?<!: )(?<![(\[])\b(?:pending|running|queued|doing|processing) ?(?:→|-+>) ?\w+")
 _TICK_AFTER = lazy_pattern(rf"(?P<before>\S+) ?{_TICK}(?:$|[ .]*(?:[(—–-]|(?i:{DONE}|already|all)\b))")
 _EXPECTS_A_TICK = lazy_pattern(r"(?i)shows?|is|are|be|until|see|expect\w*|to|with|all|a|gets?|turns?|prints?|says?")
 _FINISHED_TITLE = lazy_pattern(
@@ -81,7 +82,7 @@ _CALLED_OFF = lazy_pattern(r"(?im)^[*_> ]{0,4}(?:edit|update|correction)\b[^:\n]
 
 
 def is_finished(text: str) -> bool:
-    text = _CODE.sub("code", text)
+    text = _A_TRANSITION.sub("transition", _CODE.sub("code", text))
     if _ONLY_IN_PART.search(text) and not text.startswith(("[", "~~")):
         return False
     if about := _ABOUT_ITS_OBJECT.match(text):  # in `Delete the script (obsolete)`, the script is

@@ -24,7 +24,7 @@ _VERB_LIST = """
     recover recreate redeploy redesign redo reduce refactor refine refresh regenerate register reimplement reinstall
     relaunch release reload relocate remove rename reopen reorder reorganize repair repeat replace replicate reply
     report reproduce request rerun research reset resolve restart restore restrict restructure resume retest retire
-    retrain retry reuse revert review revise revisit revoke rework rewrite rotate run sanitize save scaffold scan
+    retrain retry return reuse revert review revise revisit revoke rework rewrite rotate run sanitize save scaffold scan
     secure seed select send set setup ship shorten simplify simulate solve spawn specify spin split squash stabilize
     stage standardize start stop streamline strengthen strip study submit summarize support sweep switch sync tackle
     tag take teach tell test tidy tighten trace track translate triage trigger trim troubleshoot truncate try tune

@@ -12,7 +12,7 @@ _FOR_A_HUMAN = lazy_pattern(
     rf"""
     ^\W*(?:{_HUMAN}|用户|人工|ユーザー)(?:[ -](?:action|task|step|only|decision)s?(?:\ required|\ needed)?)?
       \s*(?:[:：\])]|[—–-]\ )
-    | (?:^\W*|[(\[]){_HUMAN}\ {_WILL}\b(?!\ be\b)
+    | (?:^\W*|[(\[]){_HUMAN}\ {_WILL}\b(?!\ (?:be|see|get|not|never|only)\b)
     | ^\W*(?:the\ )?user\ (?:installs|runs|tests|reviews|provides|decides|confirms|approves|verifies|creates
       |configures|chooses|picks|signs|deletes|restarts|merges|pushes|deploys|pastes|supplies|clicks
       |(?:review|approval|sign-off)(?=\ (?:of|on|needed|required)\b)|(?:is|was)\ (?:about|going)\ to)\b
@@ -35,8 +35,9 @@ _LEFT_TO_A_HUMAN = lazy_pattern(
 _NAMED_OWNER = lazy_pattern(r"(?i)\b(?:owner|assignee): ?(?P<owner>[^,;()]+)")
 _TITLE_FOR_A_HUMAN = lazy_pattern(
     rf"(?i)\b(?:for|on|from|(?<!ed )by|(?<=blocked )by|needs?|requires?) {_HUMAN}\W*(?:\(|$)"
-    rf"|^\W*{_HUMAN}(?:['’]s)?[ -](?:action|task|step|to-?do|only|side)|^\W*{_HUMAN}\W*$"
-    rf"|\b{_HUMAN} actions\b|^\W*manual\b.{{0,20}}\(you\)|\((?-i:[A-Z]\w+)['’]s (?:side|end|part)\)"
+    rf"|^\W*{_HUMAN}(?:['’]s)?[ -](?:action|task|step|to-?do|only|side)(?!s? (?:menu|list|page|log)\b)"
+    rf"|^\W*{_HUMAN}(?<!users)\W*$|\b{_HUMAN} actions\b(?! (?:menu|list|page|log)\b)"
+    rf"|^\W*manual\b.{{0,20}}\(you\)|\((?-i:[A-Z]\w+)['’]s (?:side|end|part)\)"
     rf"|(?:^|[—–:-] )\W*{_HUMAN} (?:review|approval)\W*$|\bwhat (?:the )?human \w+ {_WILL}\b"
     rf"|^\W*awaiting {_HUMAN}\b|\bwhat {_HUMAN} (?:still )?{_WILL}\b|\b{_HUMAN} follow-?ups?\b"
     r"|사용자 작업|(?-i:\bUSER\b)|ユーザー(?:作業|対応|判断|側)|(?:用户|用戶|使用者)(?:操作|手[动動])"

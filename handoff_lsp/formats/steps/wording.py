@@ -37,6 +37,11 @@ _PUT_OFF = lazy_pattern(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_NAMES_A_FEATURE = lazy_pattern(
+    r"(?i)\W*(?:(?:blocked|optional|deferred|future) (?:users?|accounts?|fields?|arguments?|param\w+|loading|dates?)"
+    r"|low.priority queue)\b"
+)
+_OPTIONAL_FIELD = lazy_pattern(r"(?i)\b(?:field|argument|param(?:eter)?|column|prop|flag)s? \(optional\b")
 _TITLE_FOR_LATER = lazy_pattern(rf"\W*{_FOR_LATER}\b|.*[(\[](?:optional|later|parked|blocked)\b", re.VERBOSE | re.I)
 _CARRIED_OVER = lazy_pattern(r"(?i)\bdeferred (?:from|last)\b")
 _RULED_OUT = lazy_pattern(
@@ -44,7 +49,10 @@ _RULED_OUT = lazy_pattern(
 )
 _NOT_PLANNED = lazy_pattern(r"(?i)\b(?:nice.to.haves?|optional|future|deferred|cosmetic)\b")
 _FAR_OFF = lazy_pattern(r"(?i)\W*next (?:month|quarter|year)\b")
-_PROHIBITION = lazy_pattern(r"(?i)\W*(?:do not|don['’]t|never|note|tip|n\.?b\.?|warning|important|caution|reminder)\b")
+_PROHIBITION = lazy_pattern(
+    r"(?i)\W*(?:do not|don['’]t|never|n\.?b\.?|important|caution"
+    r"|(?:note|tip|warning|reminder)(?! (?!that|to|for|on|about)[a-z]+:))\b"
+)
 _LEAVES_BE = lazy_pattern(r"(?i)\W*leave\b[^.;]{1,60}\b(?:running|alone|as (?:it )?is|untouched|in place)\b")
 _ONLY_A_FILE = lazy_pattern(r"`?[\w./\[\]{}*-]+\.[a-z]{1,5}`?(?: \([^()]*\))?|`?[\w./-]+\.md`? [—–-] .*")
 _NOTHING = lazy_pattern(
@@ -160,11 +168,12 @@ def priority_of(text: str) -> int | None:
 
 
 def is_put_off(text: str) -> bool:
-    return bool(_PUT_OFF.search(text))
+    return bool(_PUT_OFF.search(_OPTIONAL_FIELD.sub("field (", text)))
 
 
 def heads_what_is_put_off(title: str) -> bool:
-    return bool(is_put_off(title) or _TITLE_FOR_LATER.match(title)) and not _CARRIED_OVER.search(title)
+    is_for_now = _CARRIED_OVER.search(title) or _NAMES_A_FEATURE.match(title)
+    return bool(is_put_off(title) or _TITLE_FOR_LATER.match(title)) and not is_for_now
 
 
 def heads_what_is_ruled_out(title: str) -> bool:
@@ -173,7 +182,7 @@ def heads_what_is_ruled_out(title: str) -> bool:
 
 def heads_what_is_not_planned(title: str) -> bool:
     """Such as `Future work`, but not `Next steps / future work`."""
-    if _CARRIED_OVER.search(title):
+    if _CARRIED_OVER.search(title) or _NAMES_A_FEATURE.match(title):
         return False
     is_far_off = bool(_FAR_OFF.match(title) or _OPTIONAL_ASIDE.search(title))
     return is_far_off or (bool(_NOT_PLANNED.search(title)) and "next" not in title.lower() and not is_imperative(title))
