@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from handoff_lsp.briefing.passage import COMMITS, Passage
@@ -14,6 +14,7 @@ from handoff_lsp.syntax.secrets import excerpt
 _LONGEST = 300
 _LONGEST_LEAD_IN = 80
 _MOST_LINES_BELOW = 30
+_MORE_THAN_FIT = 1000
 _FENCES = ("```", "~~~")
 _ITEM = lazy_pattern(r"\s*(?:[-*+]|\d+[.)]) ")
 _END_OF_A_SENTENCE = lazy_pattern(r"[.!?][ \n]|\n(?=\W{0,4}[A-Z])")
@@ -42,7 +43,8 @@ def warnings_in_cuts(passages: list[Passage], kept: list[str], room: int, reader
     text = title = "**Warnings in what was cut:**"
     for passage, start in sorted(zip(passages, kept, strict=True), key=lambda pair: -pair[0].worth):
         is_current = passage.worth > COMMITS and not passage.has_quotes
-        for warning in dict.fromkeys(_warnings_after(start, passage.text) if is_current else ()):
+        found = islice(_warnings_after(start, passage.text), _MORE_THAN_FIT) if is_current else ()
+        for warning in dict.fromkeys(found):
             longer = f"{text}\n- {excerpt(warning, _LONGEST + _LONGEST_LEAD_IN)}"
             if reader.size_of(longer) <= room:
                 text = longer
