@@ -36,7 +36,7 @@ _SAYS_OBSOLETE = lazy_pattern(
     | ^\W*do\ not\ (?:use|follow|run|execute|resume\ from|act\ on)\ (?:this|the\ (?:plan|steps)\ below)
     | \b(?:kept|preserved|retained)\ (?:only\ )?for\ histor\w+\ (?:reference|record|context)\ only\b
     | (?<!\()\b(?:everything|all\ (?:of\ )?the\ steps)\ below
-      \ (?:is|are|has\ been|have\ been)\ (?:now\ )?(?:done|completed?)\b
+      \ (?:is|are|has\ been|have\ been)\ (?:now\ )?(?:done|completed?)\b(?![^.]{{0,12}}\b(?:unless|except|but|apart))
     | ^\W*(?:we|i)(?:\ have|['’]ve)?\ (?:abandoned|dropped|scrapped|cancell?ed)\ this\ (?:approach|plan|work|branch)\b
     | (?:^|:)\W*(?:this\ (?:was|is)\ all|all\ of\ this\ (?:is|was|has\ (?:since\ )?been))\ (?:now\ )?(?:done|completed?)
       (?:[.!]|\ in\ (?:pr\ )?\#\d)

@@ -14,7 +14,10 @@ _SAYS_IT_IS_NEXT = lazy_pattern(
     r"|do (?:this )?(?:first|before|now|next)\b|check (?:this|these) first)"
     r"|\b\d+ (?:remaining|left)\)|^[🔜⏭]|[—–-] start here\W*$"
 )
-_TELLING_END = lazy_pattern(r"(?:next steps|(?:to do|what s) next|not (?:yet )?committed)$")
+_TELLING_END = lazy_pattern(
+    r"(?:next steps|(?:to do|what s) next|not (?:yet )?committed"
+    r"|what (?:remains|s left|still needs \w+ \w+(?: \w+)?))$"
+)
 
 
 def match_heading(heading: Heading) -> Match | None:

@@ -9,9 +9,11 @@ from handoff_lsp.formats.entry_titles import When, says_it_is_old, shows_days_fi
 from handoff_lsp.formats.outline import Node
 from handoff_lsp.formats.vocabulary import match_part
 from handoff_lsp.syntax.labels import words_of
+from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.text import Span
 
 _DEEPEST_PARENT = 2
+_CHAPTER = lazy_pattern(r"\d{1,2}\. [^\W\d]")
 
 
 class _Entry(NamedTuple):
@@ -58,12 +60,21 @@ def _is_a_plan(node: Node) -> bool:
 def _entries_among(nodes: list[Node], siblings: list[Node]) -> list[_Entry]:
     days_come_first = any(shows_days_first(node.heading.title) for node in nodes)
     dated = [(node, when) for node in nodes if (when := when_of(node.heading.title, days_come_first))]
+    if _are_chapters(nodes, dated):
+        return []
     # `Session 7 metrics` and `Session 7 findings` are parts of one entry.
     is_one_entry = len({when for _, when in dated}) == 1 and dated[0][1].number is not None
     if len(dated) < 2 or is_one_entry:
         return []
     entries = [_Entry(node, when, _span_of(node)) for node, when in dated]
     return _with_their_flat_sections(entries, siblings)
+
+
+def _are_chapters(nodes: list[Node], dated: list[tuple[Node, When]]) -> bool:
+    """`8. Review (2026-07-07)` is no entry, if most of the numbered sections have no date."""
+    chapters = sum(bool(_CHAPTER.match(node.heading.title)) for node in nodes)
+    dated_chapters = sum(bool(_CHAPTER.match(node.heading.title)) for node, _ in dated)
+    return dated_chapters * 2 > len(dated) and dated_chapters * 2 < chapters
 
 
 def _with_their_flat_sections(entries: list[_Entry], siblings: list[Node]) -> list[_Entry]:

@@ -49,7 +49,7 @@ _SUCCESS = r"\b(success|acceptance|exit|completion) (criteria|metrics)|definitio
 _OVER = (
     r"^(completed|resolved|finished) (to ?dos?|action|follow)|^previous(ly)? .*\b(next|to ?dos?)\b"
     r"|\b(to ?dos?|items|fixes|ups) (completed|shipped|done|resolved)$|^all (remaining|to ?do).* (resolved|done)$"
-    r"|^next steps (we|i|already) tried\b"
+    r"|^next steps (we|i|already) tried\b|\bpend\w+ (resolvid|resuelt)"
 )
 _UNCOMMITTED = r"^(pending )?(uncommitted|not (yet )?committed)( changes)?$"
 _TRIED = (
@@ -71,14 +71,14 @@ _LOOKS_LIKE_NEXT = (
     r"|remaining considerations|\bfollow ?up commits|^(enables|unblocks)\b|^outstanding (decisions|questions)"
     r"|^(next|todo|resume|continue|work queue|recommendation) (?!recommended|planned|suggested|major|big)\w+"
     r" (architecture|config\w*|feature|bug|styling)$"
-    r"|^next (agent|owner|reviewer)( (\w+ )?(dev|developer|qa|architect|reviewer|pm|sm))?$"
+    r"|^next state$|^next (agent|owner|reviewer)( (\w+ )?(dev|developer|qa|architect|reviewer|pm|sm))?$"
     r"|^before (ending|closing|finishing|leaving|you (end|finish|leave))\b"
     r"|^(work queue architecture|recommendation (engine|system))"
 )
 _WARNINGS = r"\bnot to do\b|^(non goals|gotchas|traps|pitfalls|reminders)\b"
 _NEXT = (
     r"\bnext\b|\bto ?dos?\b|\baction (items?|required|requested)\b|\bfollow ?ups?\b"
-    r"|\b(work|current|task|build|this) queue\b|^queue( ranked|$| open)"
+    r"|\b(work|current|task|build|this|ready) queue\b|^queue( ranked|$| open)|^open ranked$"
     r"|^what (i|we) (need|want) you to\b|^what .*\b(should|must|needs? to) (implement|build|do)\b|^immediate pickup"
     r"|\b(build|execution|priority|fix|work|commit) order\b|^current priorit|\bres(ume|tart) point\b"
     r"|\border of (work|implementation|execution|attack)\b|^to (complete|finish) (this|the)\b"
@@ -126,8 +126,9 @@ _OPEN_WORK = (
     r"|^offen\b|\bfortsetzen\b|\bfehlt noch|\bque falta|\b(amanhã|mañana|demain)\b|\bretomar\b"
     r"|\bcontinuar\b|\bdevi fare|\bkolejn"
     r"|\bdo naprawy|المتبقية|المطلوبة|立即行动|立即行動"
-    r"|^(day|session|week) \d+ (tasks|goals|objectives|priorities|deliverables)\b"
+    r"|^(day|session|week) \d+ (tasks|task list|goals|objectives|priorities|deliverables)\b"
     r"| tomorrow$|\ben attente|\bpendientes?\b|\bpend[eê]n[ct]|\boffene (punkte|aufgaben)|未完|미완|미결"
+    r"|백로그"
 )
 _PLAINLY_NEXT = (
     r"(^|what s |to do )next$|\bnext (steps?|actions?|up)\b"

@@ -313,3 +313,24 @@ def test_a_features_name_does_not_put_its_steps_off(feature):
 
 def test_a_loop_is_not_split_into_commands():
     assert first_in("## Next\n```sh\nfor f in *.csv; do\n  gen $f\ndone\n```") == "`for f in *.csv; do`, …"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Handoff\nEverything below is done unless marked open.\n## Next\n1. Ship it",
+        "## State of play — what still needs to happen\n1. Ship it",
+        "## Ready queue\n1. Ship it",
+        "## Next\n1. Restart Codex so it loads the skill\n2. Ship it",
+        "## Next\n- Nothing blocking — it is live\n- `cmd/export/`\n- Ship it",
+        "## Next state\n`goal_reached`\n## Backlog\n- Ship it",
+        "## Fix (do this first)\nIf it fails:\n1. Drop it\n\nAlternatively, allow all origins.\n## Next\n1. Ship it",
+        "## 1. Goal\n## 2. Files\n## 3. Notes\n## 4. Review 2026-07-06\n### Next\n- Ship it\n## 5. Cleanup 2026-07-07",
+    ],
+)
+def test_what_only_resembles_a_notice_a_log_or_a_step_hides_none(text):
+    assert first_in(text) == "Ship it"
+
+
+def test_a_job_is_given_in_a_sentence():
+    assert first_in("# Handoff\n> Your job is to ship the export.") == "Your job is to ship the export."

@@ -32,7 +32,8 @@ _ASSIGNMENT = lazy_pattern(
 _ASSIGNED = lazy_pattern(
     r"""
     (?:^[>\ ]{0,3}|(?<=[.!]\ ))
-    \**(?:(?:your|today['’]s)\ (?:job|task|goal|mission)|for\ the\ (?:new|next)\ (?:session|agent))\**:\**\ \S.*
+    \**(?:(?:your|today['’]s)\ (?:job|task|goal|mission)|for\ the\ (?:new|next)\ (?:session|agent))
+    (?:\**:\**|\ is\ to)\ \S.*
     (?:\n[>\ ]{0,3}[^\W\d].*)*
     """,
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,

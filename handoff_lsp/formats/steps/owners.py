@@ -25,6 +25,7 @@ _FOR_A_HUMAN = lazy_pattern(
     | \b(?:{_HUMAN}|(?-i:(?!Claude|Codex|You|We|This|That|It)[A-Z][a-z]+))\ will\ (?:do|handle)\ (?:this|it)\b
     | [(—–-]\ ?assigned\ to\ (?-i:(?!Claude|Codex)[A-Z@]) | ^👤 | ^\W*you\ \(manual\w*\):
     | \b(?:another\ (?:agent|session)|someone\ else)\ is\ (?:already\ )?(?:working\ )?on\ (?:this|it)\b
+    | ^restart\ (?:claude(?:\ code)?|codex)(?:\W*$|\ (?:in|so|to)\b)                    # an agent cannot
     | ^I(?:['’]ll|\ will)\ .*\bmyself\b
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -26,7 +26,8 @@ _FOR_LATER = (
 )
 _PUT_OFF = lazy_pattern(
     rf"""
-    ^\W*(?:optionally\b | {_FOR_LATER}(?:$|\ ?[:：,.)\]—–(/]|\ -\ |\ (?:on|by|until)\b))           # Later: …
+    ^\W*(?:optionally\b | alternatively\b
+      | {_FOR_LATER}(?:$|\ ?[:：,.)\]—–(/]|\ -\ |\ (?:on|by|until)\b))                           # Later: …
     | [(\[](?:optional|later|deferred|parked|blocked|on\ hold)(?:[)\],;]|\ (?:on|by|until|to|for|but|[—–-])\ )
     | (?:[—–:;]|\ -)\ (?:deferred|parked|blocked|on\ hold)(?:$|[.,;]|\ (?:on|by|until)\b)
     | ^\W*if\ (?:(?:there\ is|you\ have)\ time|time\ (?:permits|allows)|desired|wanted|you\ (?:like|want|wish)|ever)\b
@@ -54,7 +55,7 @@ _PROHIBITION = lazy_pattern(
     r"|(?:note|tip|warning|reminder)(?! (?!that|to|for|on|about)[a-z]+:))\b"
 )
 _LEAVES_BE = lazy_pattern(r"(?i)\W*leave\b[^.;]{1,60}\b(?:running|alone|as (?:it )?is|untouched|in place)\b")
-_ONLY_A_FILE = lazy_pattern(r"`?[\w./\[\]{}*-]+\.[a-z]{1,5}`?(?: \([^()]*\))?|`?[\w./-]+\.md`? [—–-] .*")
+_ONLY_A_FILE = lazy_pattern(r"`?[\w./\[\]{}*-]+\.[a-z]{1,5}`?(?: \([^()]*\))?|`?[\w./-]+\.md`? [—–-] .*|`[\w./-]+/`")
 _NOTHING = lazy_pattern(
     r"""
     \W*(?:none|nothing|n/a|unknown|your\ choice|up\ to\ you|(?:we.re\ )?all\ done(?:\ here)?|[无無]|なし|없음
@@ -71,7 +72,8 @@ _NOTHING = lazy_pattern(
     re.VERBOSE | re.IGNORECASE,
 )
 _NOTHING_OF_ONE_KIND = lazy_pattern(
-    r"(?i)\W*(?:no (?:\w+ ){0,2}(?:blockers?|bugs)\b|nothing (?:left|to do|left to do) (?:on|in) the \w)"
+    r"(?i)\W*(?:no (?:\w+ ){0,2}(?:blockers?|bugs)\b|nothing blocking\b"
+    r"|nothing (?:left|to do|left to do) (?:on|in) the \w)"
 )
 _HOLDS_BACK = lazy_pattern(
     r"(?i)\W*(?:do not|don['’]t) (?:start|begin|do|run|proceed with) (?:on )?(?:any|these|the (?:steps|following))"
