@@ -334,3 +334,8 @@ def test_what_only_resembles_a_notice_a_log_or_a_step_hides_none(text):
 
 def test_a_job_is_given_in_a_sentence():
     assert first_in("# Handoff\n> Your job is to ship the export.") == "Your job is to ship the export."
+
+
+def test_a_comment_is_never_given_as_a_command():
+    text = "## Next\n1. Run:\n   ```\n   #\u00a0only on staging ✅\n   make seed\n   ```"
+    assert first_in(text) == "Run: `make seed` (only on staging ✅)"

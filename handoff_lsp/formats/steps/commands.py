@@ -23,11 +23,12 @@ def open_commands(lines: list[str]) -> dict[int, str]:
 
 
 def commands_as_words(lines: list[str]) -> str:
-    commands = open_commands(lines) or dict(enumerate(lines[1:-1], 1))
+    every = {place: line for place, line in enumerate(lines) if line and not line.startswith((*FENCES, "#"))}
+    commands = open_commands(lines) or every
     # The lines of a loop or of a wrapped command are no commands of their own.
     unfinished = (count for count, line in enumerate(commands.values(), 1) if _GOES_ON.search(line))
     shown = dict(list(commands.items())[: min(next(unfinished, _MOST_SHOWN), _MOST_SHOWN)])
     said = ", then ".join(f"`` {line} ``" if "`" in line else f"`{line}`" for line in shown.values())
     said += ", …" if len(commands) > len(shown) else ""
-    guards = [line.lstrip("# ") for line in lines[: max(shown, default=0)] if _GUARD.match(line)]
+    guards = [line.lstrip("#").strip() for line in lines[: max(shown, default=0)] if _GUARD.match(line)]
     return f"{said} ({'; '.join(guards)})" if guards else said
