@@ -135,7 +135,7 @@ async def test_saving_opens_a_handoff_to_proceed_from(repo):
 
 
 async def test_once_saved_it_is_offered_only_as_a_handoff(repo):
-    rate_limited(repo)
+    rate_limited(repo, minutes_ago=1)  # its records must all be past by the time it is saved
     repo.json("recover", "--save")
     async with editor_on(repo) as editor:
         (question,) = await eventually(lambda: editor.questions)
