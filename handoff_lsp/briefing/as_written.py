@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from handoff_lsp.briefing.passage import COMMITS, UNMAPPED, Passage, worth_of
 from handoff_lsp.formats.parts import section_text
+from handoff_lsp.formats.vocabulary import is_a_table_of_contents
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Part
 from handoff_lsp.syntax.labels import words_of
-from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.text import Edit, Span, edited
-
-_CONTENTS = lazy_pattern(r"(?:table of )?contents")
 
 
 class Stretch(NamedTuple):
@@ -63,7 +61,7 @@ def _claimants(handoff: Handoff) -> list[Stretch]:
         Stretch(
             each.title or "the opening",
             Span(each.heading.start, max(each.heading.end, each.body.end)),
-            worth_of("done" if _CONTENTS.fullmatch(words_of(each.title)) else each.part),
+            worth_of("done" if is_a_table_of_contents(words_of(each.title)) else each.part),
             each.part,
         )
         for each in handoff.sections

@@ -10,12 +10,12 @@ from handoff_lsp.briefing.reader import Reader
 from handoff_lsp.formats.headings import match_title
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.secrets import excerpt
+from handoff_lsp.syntax.text import FENCES
 
 _LONGEST = 300
 _LONGEST_LEAD_IN = 80
 _MOST_LINES_BELOW = 30
 _MORE_THAN_FIT = 1000
-_FENCES = ("```", "~~~")
 _ITEM = lazy_pattern(r"\s*(?:[-*+]|\d+[.)]) ")
 _END_OF_A_SENTENCE = lazy_pattern(r"[.!?][ \n]|\n(?=\W{0,4}[A-Z])")
 _LINE_MARKER = lazy_pattern(r"^[\s>#]*(?:[-*+] |\d+[.)] )?")
@@ -72,7 +72,7 @@ def _statements(lines: list[str]) -> Iterator[_Statement]:
     start, is_code = 0, False
     while start < len(lines):
         line, end = lines[start], start + 1
-        if line.lstrip().startswith(_FENCES):
+        if line.lstrip().startswith(FENCES):
             is_code = not is_code
         elif line.startswith("#") and not is_code:
             yield _Statement(start, end, "")
@@ -90,7 +90,7 @@ def _statements(lines: list[str]) -> Iterator[_Statement]:
 
 def _goes_on(first: str, line: str) -> bool:
     """A wrapped line, or an item inside the first."""
-    if not line.strip() or line.lstrip().startswith((*_FENCES, "#", "|")):
+    if not line.strip() or line.lstrip().startswith((*FENCES, "#", "|")):
         return False
     is_inside = _ITEM.match(first) and len(line) - len(line.lstrip()) > len(first) - len(first.lstrip())
     return bool(is_inside) or not _ITEM.match(line)
@@ -116,8 +116,8 @@ def _introduced_by(line: str, below: list[str]) -> list[str]:
     below = [each for each in below if each.strip()]
     if not (below and (line.startswith("#") or _ends_with_a_colon(line))):
         return []
-    if below[0].lstrip().startswith(_FENCES):
-        commands = takewhile(lambda each: not each.lstrip().startswith(_FENCES), below[1:])
+    if below[0].lstrip().startswith(FENCES):
+        commands = takewhile(lambda each: not each.lstrip().startswith(FENCES), below[1:])
         return [f"`{command.strip()}`" for command in commands]
     items = takewhile(lambda each: _ITEM.match(each) or each.startswith(" "), below)
     return [_bare(item) for item in items if not _WARNING.search(item)]

@@ -69,7 +69,7 @@ _KIND_OF_DOCUMENT = lazy_pattern(
     rf"|pattern|workflow|system|feature|api|architecture|design|contract|skill|command|convention|standard|rule|tool"
     rf"|mechanism|orchestration|filter|example|test|review|validation)s?\b"
 )
-_KIND_IN_A_NAME = lazy_pattern(rf"^{DOCUMENT_KINDS} | {DOCUMENT_KINDS}$")
+KIND_IN_A_NAME = lazy_pattern(rf"^{DOCUMENT_KINDS} | {DOCUMENT_KINDS}$")
 _HEADING_OF_A_MANUAL = lazy_pattern(
     r"^(?:(?:basic |example )?usage|installation|api reference|parameters|arguments|examples?|instructions|process"
     r"|when to (?:use|write|create).*|how it works|best practices|consequences|alternatives considered|motivation"
@@ -213,8 +213,9 @@ def _is_a_timeless_manual(file: _File) -> bool:
 
 def _is_named_like_another_kind(file: _File) -> bool:
     """`readme-rewrite.md` is a handoff only if its text has both what was done and what is next."""
-    is_a_report = _has_heading_for(file, "done", "status", "tried") and _says_what_is_next(file)
-    return bool(_KIND_IN_A_NAME.search(file.name)) and not (is_a_report or find_date(file.path.name))
+    if not KIND_IN_A_NAME.search(file.name) or find_date(file.path.name):
+        return False
+    return not (_has_heading_for(file, "done", "status", "tried") and _says_what_is_next(file))
 
 
 def _is_a_prompt_or_a_page(file: _File) -> bool:

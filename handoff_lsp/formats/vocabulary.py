@@ -27,7 +27,8 @@ class Urgency(IntEnum):
     LATER = 4
 
 
-_NOT_A_PART = r"^(table of )?contents$|^date$"
+_CONTENTS = r"^(table of )?contents$"
+_NOT_A_PART = rf"{_CONTENTS}|^date$"
 _COMMAND = (
     r"\b(resum\w+|restart|continuation|kickoff|starter|opening|(next|new) (session|agent|chat)) prompt"
     r"|^(re(start|sume) command|prompt (for|to) (the )?(next|resume|continue)|command to run$)"
@@ -210,6 +211,10 @@ def urgency(words: str, strong: bool) -> Urgency:
 
 def is_plainly_next(words: str) -> bool:
     return bool(re.search(_PLAINLY_NEXT, words))
+
+
+def is_a_table_of_contents(words: str) -> bool:
+    return bool(re.search(_CONTENTS, words))
 
 
 def starts_with_next_in_another_language(words: str) -> bool:

@@ -16,7 +16,7 @@ from handoff_lsp.formats.file_names import (
     might_be_handoff,
     says_handoff,
 )
-from handoff_lsp.formats.likeness import is_handoffs_folder
+from handoff_lsp.formats.likeness import KIND_IN_A_NAME, is_handoffs_folder
 from handoff_lsp.formats.registry import FORMATS
 from handoff_lsp.model.handoff import ACTIVE_NAME
 from handoff_lsp.stores import globs
@@ -55,7 +55,6 @@ _NOT_A_SESSION = lazy_pattern(
     """,
     re.VERBOSE,
 )
-_MAY_BE_A_TOPIC = lazy_pattern(rf"^{DOCUMENT_KINDS} | {DOCUMENT_KINDS}$")
 
 
 class Placement(NamedTuple):
@@ -81,7 +80,7 @@ def is_session_name(name: str) -> bool:
 
 def _leaves_a_doubt(name: str) -> bool:
     """`template-engine.md` may tell of work on an engine, or be a template."""
-    return bool(_MAY_BE_A_TOPIC.search(_undated_words(name)))
+    return bool(KIND_IN_A_NAME.search(_undated_words(name)))
 
 
 def _undated_words(name: str) -> str:

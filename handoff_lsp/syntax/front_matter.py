@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from handoff_lsp.syntax import yaml_tree
 from handoff_lsp.syntax.patterns import lazy_pattern
-from handoff_lsp.syntax.text import Span
+from handoff_lsp.syntax.text import FENCES, Span
 from handoff_lsp.syntax.yaml_tree import Tree, YamlProblem
 
 MAX_SIZE = 64 * 1024
@@ -49,7 +49,7 @@ class FrontMatter(NamedTuple):
 
 def find_front_matter(text: str) -> FrontMatter | None:
     opening = _OPENING.match(text)
-    if not opening or any(fence in text[: opening.end()] for fence in ("```", "~~~")):
+    if not opening or any(fence in text[: opening.end()] for fence in FENCES):
         return None
     start = opening.start("top" if opening["top"] else "below")
     closing = _CLOSING.search(text, opening.end())

@@ -17,6 +17,8 @@ _LINE_END = lazy_pattern(r"\r\n|\r|\n")
 _CONTROL = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SURROGATE = lazy_pattern("[\ud800-\udfff]")
 
+FENCES = ("```", "~~~")
+
 
 class Span(NamedTuple):
     start: int

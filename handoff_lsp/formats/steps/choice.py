@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from handoff_lsp.formats.steps import orders, shape, wording
+from handoff_lsp.formats.steps.due import is_a_prompt
 from handoff_lsp.formats.steps.listing import number_of
 from handoff_lsp.formats.steps.text import step_words
 from handoff_lsp.formats.vocabulary import Urgency, is_plainly_next, match_part, urgency
@@ -75,13 +76,9 @@ def _under_an_inner_heading(handoff: Handoff, section: Section, steps: list[Step
 
 def _under_an_inner_label(handoff: Handoff, section: Section, steps: list[Step]) -> list[Step]:
     """After some lines on how things stand, `Next actions:` heads the steps themselves."""
-    if shape.is_plainly_a_step(handoff, steps[0]) and not _is_a_prompt(handoff, section):
+    if shape.is_plainly_a_step(handoff, steps[0]) and not is_a_prompt(handoff, section):
         return []
     return below_its_label(handoff, section, steps)
-
-
-def _is_a_prompt(handoff: Handoff, section: Section) -> bool:
-    return any(section.body == prompt.body for prompt in handoff.sections_of("command"))
 
 
 def _most_urgent(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
@@ -95,13 +92,12 @@ def _most_urgent(handoff: Handoff, section: Section, steps: list[Step]) -> Step 
 
 def _order_in_the_heading(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
     """Below `Next: back up the database`, what is no step of its own only says how."""
-    subject = _subject_of(section, steps[0])
-    says_how = shape.is_prose(handoff, steps[0]) or not (
-        shape.is_plainly_a_step(handoff, steps[0]) or shape.is_a_box(handoff, steps[0])
-    )
-    if subject and orders.is_imperative(subject) and says_how:
-        return _as_a_step(section)._replace(detail=steps[0].span)
-    return None
+    top = steps[0]
+    subject = _subject_of(section, top)
+    if not (subject and orders.is_imperative(subject)):
+        return None
+    stands_alone = shape.is_plainly_a_step(handoff, top) or shape.is_a_box(handoff, top)
+    return _as_a_step(section)._replace(detail=top.span) if shape.is_prose(handoff, top) or not stands_alone else None
 
 
 def _recommended(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:
@@ -122,8 +118,10 @@ def _what_the_top_depends_on(handoff: Handoff, section: Section, steps: list[Ste
     if needed := _DEPENDS_ON.search(top):
         return next((step for step in steps[1:] if number_of(handoff.document, step) == needed["number"]), None)
     verb = orders.verb_of(top)
+    if verb is None:
+        return None
     before = ((step, _DO_BEFORE.search(step_words(handoff, step))) for step in steps[1:])
-    return next((step for step, said in before if verb and said and said["what"].startswith(verb.rstrip("e"))), None)
+    return next((step for step, said in before if said and said["what"].startswith(verb.rstrip("e"))), None)
 
 
 def _assigned(handoff: Handoff, section: Section, steps: list[Step]) -> Step | None:

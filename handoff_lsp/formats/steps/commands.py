@@ -2,8 +2,8 @@
 
 from handoff_lsp.formats.steps.finished import is_finished
 from handoff_lsp.syntax.patterns import lazy_pattern
+from handoff_lsp.syntax.text import FENCES
 
-FENCES = ("```", "~~~")
 _MOST_SHOWN = 3
 _GOES_ON = lazy_pattern(r"(?:\\|; ?do|; ?then|[{(|]|&&|<<-?\W?\w+\W?)$")
 _GUARD = lazy_pattern(r"(?i)#.*\b(?:only|never|not|don['’]t|warning|careful|caution|danger\w*|unless)\b")

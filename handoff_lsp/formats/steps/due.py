@@ -54,10 +54,13 @@ def _main_headings(handoff: Handoff) -> list[Heading]:
     return [heading for heading in handoff.document.headings if heading.level <= 2]
 
 
+def is_a_prompt(handoff: Handoff, section: Section) -> bool:
+    return any(section.body == prompt.body for prompt in handoff.sections_of("command"))
+
+
 def _is_a_form(handoff: Handoff, section: Section) -> bool:
     """A prompt with a blank in it is for any session, and says nothing of this one's work."""
-    is_a_prompt = any(section.body == prompt.body for prompt in handoff.sections_of("command"))
-    return is_a_prompt and any(step.standing == "blank" for step in steps_in(handoff, section))
+    return is_a_prompt(handoff, section) and any(step.standing == "blank" for step in steps_in(handoff, section))
 
 
 def _is_overtaken(handoff: Handoff, section: Section) -> bool:

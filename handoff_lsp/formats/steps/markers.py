@@ -14,7 +14,7 @@ from handoff_lsp.formats.steps.text import step_words
 from handoff_lsp.formats.vocabulary import match_part
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Section, Step
-from handoff_lsp.syntax.blocks import BOLD_LEVEL, Chunk, Heading, Region
+from handoff_lsp.syntax.blocks import BOLD_LEVEL, Chunk, Region
 from handoff_lsp.syntax.labels import words_of
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.text import Span
@@ -86,8 +86,8 @@ def _pointed_at(handoff: Handoff, sections: list[Section]) -> Step | None:
     """`← start here`."""
     for section in sections:
         for step in steps_in(handoff, section):
-            is_reading = _NAMES_A_DOCUMENT.match(step_words(handoff, step))
-            if step.standing == "open" and not is_reading and _POINTED_AT.search(step.span.of(handoff.text)[:500]):
+            is_pointed_at = step.standing == "open" and _POINTED_AT.search(step.span.of(handoff.text)[:500])
+            if is_pointed_at and not _NAMES_A_DOCUMENT.match(step_words(handoff, step)):
                 return step
     return None
 
@@ -96,15 +96,11 @@ def _pointed_heading(handoff: Handoff) -> Step | None:
     """`Phase 4: smoke tests ← next` names the work, whatever stands below it."""
     for heading in handoff.document.headings:
         pointer = _POINTED_AT.search(heading.title[:200]) if heading.level < BOLD_LEVEL else None
-        if pointer and _NAMES_A_PIECE_OF_WORK.match(heading.title) and _is_current(handoff, heading):
+        if not (pointer and _NAMES_A_PIECE_OF_WORK.match(heading.title)):
+            continue
+        if standing_of_title(wording.plain(heading.title)) == "open" and _is_current(handoff, heading.span.start):
             return Step(heading.span, heading.span, "open")
     return None
-
-
-def _is_current(handoff: Handoff, heading: Heading) -> bool:
-    start = heading.span.start
-    is_open = standing_of_title(wording.plain(heading.title)) == "open"
-    return is_open and not is_in_an_older_entry(handoff, start) and not is_for_another_time(handoff, start)
 
 
 def _under_a_marked_title(handoff: Handoff, marked: list[Section]) -> Step | None:
@@ -193,8 +189,12 @@ def _home_of(handoff: Handoff, marker: Span) -> Section | None:
     return None if signs_off else handoff.section_at(marker.start)
 
 
+def _is_current(handoff: Handoff, offset: int) -> bool:
+    return not (is_in_an_older_entry(handoff, offset) or is_for_another_time(handoff, offset))
+
+
 def _is_for_now(handoff: Handoff, line: Span, home: Section | None, due: list[Section]) -> bool:
-    if is_in_an_older_entry(handoff, line.start) or is_for_another_time(handoff, line.start):
+    if not _is_current(handoff, line.start):
         return False
     if home and home.part == "verify" and "anything" in line.of(handoff.text).lower():
         return True  # `Before anything else, run the tests`

@@ -4,25 +4,26 @@ import re
 from collections.abc import Sequence
 from itertools import chain, dropwhile, repeat
 
-from handoff_lsp.formats.steps.commands import FENCES, commands_as_words, open_commands
+from handoff_lsp.formats.steps.commands import commands_as_words, open_commands
 from handoff_lsp.model.handoff import Handoff
 from handoff_lsp.model.parts import Step
 from handoff_lsp.syntax.patterns import lazy_pattern
 from handoff_lsp.syntax.secrets import excerpt, masked
-from handoff_lsp.syntax.text import Edit, Span, edited
+from handoff_lsp.syntax.text import FENCES, Edit, Span, edited
 
 _MARKER = lazy_pattern(r"^\s*(?:#{1,6}\s+|>\s?|[-*+•]\s+|\d+[.)]\s+)*(?:\[\s\]\s+)?")
-_CODE = r"(?P<kept>(?P<ticks>`++).+?(?P=ticks)"
+_CODE = r"(?P<ticks>`++).+?(?P=ticks)"
 # After a word and a space, a tag is spoken of, as in `Replace <details> with <dialog>`.
 _LAYOUT = lazy_pattern(
-    rf"{_CODE}|(?<=\w )<(?:details|summary|div|p)>|(?<=\w )<br>(?= ))"
+    rf"(?P<kept>{_CODE}|(?<=\w )<(?:details|summary|div|p)>|(?<=\w )<br>(?= ))"
     r"|<!--.*?-->|</?(?:details|summary|div|p|br)\b[^<>]*>",
     re.S | re.I,
 )
 # A step may start or end inside bold text. Other stars are a glob's, a power's or those of `**kwargs`.
 _HALF_OF_BOLD = r"^\*\*(?!/)|(?<=[^\s/])\*\*(?![\w/])"
 _BOLD = lazy_pattern(
-    rf"{_CODE}|\*\*/\*|/\*\*/)|(?<!/)\*\*(?P<bold>[^\s*](?:.{{0,600}}?\S)??)\*\*(?!/\*|(?<=\d\*\*)\d)|{_HALF_OF_BOLD}"
+    rf"(?P<kept>{_CODE}|\*\*/\*|/\*\*/)"
+    rf"|(?<!/)\*\*(?P<bold>[^\s*](?:.{{0,600}}?\S)??)\*\*(?!/\*|(?<=\d\*\*)\d)|{_HALF_OF_BOLD}"
 )
 _END_OF_A_SENTENCE = lazy_pattern(r"(?<!\b[a-z]\.[a-z])[.!?](?= [A-Z])|。")
 _TABLE_HEADER = lazy_pattern(r"^ *(\|.*)\n *\|[ :]*-[ :|-]*$", re.MULTILINE)

@@ -174,8 +174,11 @@ def is_put_off(text: str) -> bool:
 
 
 def heads_what_is_put_off(title: str) -> bool:
-    is_for_now = _CARRIED_OVER.search(title) or _NAMES_A_FEATURE.match(title)
-    return bool(is_put_off(title) or _TITLE_FOR_LATER.match(title)) and not is_for_now
+    return bool(is_put_off(title) or _TITLE_FOR_LATER.match(title)) and not _only_sounds_put_off(title)
+
+
+def _only_sounds_put_off(title: str) -> bool:
+    return bool(_CARRIED_OVER.search(title) or _NAMES_A_FEATURE.match(title))
 
 
 def heads_what_is_ruled_out(title: str) -> bool:
@@ -184,7 +187,7 @@ def heads_what_is_ruled_out(title: str) -> bool:
 
 def heads_what_is_not_planned(title: str) -> bool:
     """Such as `Future work`, but not `Next steps / future work`."""
-    if _CARRIED_OVER.search(title) or _NAMES_A_FEATURE.match(title):
+    if _only_sounds_put_off(title):
         return False
     is_far_off = bool(_FAR_OFF.match(title) or _OPTIONAL_ASIDE.search(title))
     return is_far_off or (bool(_NOT_PLANNED.search(title)) and "next" not in title.lower() and not is_imperative(title))
